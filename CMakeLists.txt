@@ -1,0 +1,53 @@
+cmake_minimum_required(VERSION 3.24)
+project(sygno_fast LANGUAGES CXX)
+
+set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_STANDARD_REQUIRED ON)
+set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_CXX_VISIBILITY_PRESET hidden)
+set(CMAKE_POSITION_INDEPENDENT_CODE ON)
+if(NOT MSVC)
+  # No fused multiply-add, so that one seed gives one answer on every processor.
+  add_compile_options(-Wall -Wextra -Wshadow -ffp-contract=off)
+endif()
+
+# The kernels build without Python.
+find_package(Threads REQUIRED)
+add_library(sygno_kernels STATIC
+  cpp/agreement/agreement.cpp
+  cpp/agreement/portable.cpp
+  cpp/frustration/annealing.cpp
+  cpp/frustration/cycle_packing.cpp
+  cpp/frustration/enumeration.cpp
+  cpp/frustration/frustration.cpp
+  cpp/graph/signed_graph.cpp
+  cpp/graph/structure.cpp
+  cpp/networks/threshold.cpp
+  cpp/plot/arcs.cpp
+  cpp/runtime/simd.cpp
+  cpp/votes/pivot.cpp)
+target_include_directories(sygno_kernels PUBLIC cpp)
+target_link_libraries(sygno_kernels PUBLIC Threads::Threads)
+
+# Only these files get wider instructions; the level is picked at run time.
+if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64|amd64" AND NOT MSVC)
+  target_sources(sygno_kernels PRIVATE cpp/agreement/avx2.cpp cpp/agreement/avx512.cpp)
+  set_source_files_properties(cpp/agreement/avx2.cpp PROPERTIES COMPILE_OPTIONS -mavx2)
+  set_source_files_properties(cpp/agreement/avx512.cpp PROPERTIES
+    COMPILE_OPTIONS "-mavx512f;-mavx512vpopcntdq")
+  target_compile_definitions(sygno_kernels PRIVATE SYGNO_X86)
+elseif(CMAKE_SYSTEM_PROCESSOR MATCHES "aarch64|arm64" AND NOT MSVC)
+  target_sources(sygno_kernels PRIVATE cpp/agreement/neon.cpp)
+  target_compile_definitions(sygno_kernels PRIVATE SYGNO_NEON)
+endif()
+
+if(SKBUILD)
+  find_package(Python REQUIRED COMPONENTS Interpreter Development.Module)
+  find_package(pybind11 CONFIG REQUIRED)
+  pybind11_add_module(_core NO_EXTRAS cpp/bindings.cpp)
+  target_link_libraries(_core PRIVATE sygno_kernels)
+  target_compile_definitions(_core PRIVATE
+    SYGNO_VERSION="${SKBUILD_PROJECT_VERSION}"
+    SYGNO_COMPILER="${CMAKE_CXX_COMPILER_ID} ${CMAKE_CXX_COMPILER_VERSION}")
+  install(TARGETS _core DESTINATION sygno_fast)
+endif()

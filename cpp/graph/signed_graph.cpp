@@ -1,0 +1,72 @@
+#include "graph/signed_graph.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <string>
+
+namespace sygno {
+namespace {
+
+// Products such as a correlation matrix are symmetric only to the last few digits.
+constexpr double kSymmetryTolerance = 1e-12;
+// Keeps sums of squared weights, and their inverses, finite.
+constexpr double kLargestWeight = 1e100;
+
+[[noreturn]] void refuse(Node row, Node column, const std::string& fault) {
+  throw std::invalid_argument("the weight in row " + std::to_string(row) + ", column " +
+                              std::to_string(column) + " " + fault);
+}
+
+void check_rows(const SignedGraph& graph) {
+  if (graph.offsets.empty() || graph.offsets.front() != 0 ||
+      !std::is_sorted(graph.offsets.begin(), graph.offsets.end()) ||
+      static_cast<std::size_t>(graph.arcs()) != graph.neighbors.size() ||
+      graph.neighbors.size() != graph.weights.size()) {
+    throw std::invalid_argument("the row offsets do not fit the entries");
+  }
+  for (Node u = 0; u < graph.nodes(); ++u) {
+    Node previous = -1;
+    for (Arc arc = graph.begin(u); arc < graph.end(u); ++arc) {
+      const Node v = graph.neighbors[arc];
+      const double size = std::abs(graph.weights[arc]);
+      if (v <= previous || v >= graph.nodes() || v == u) refuse(u, v, "is out of place");
+      if (!std::isfinite(size)) refuse(u, v, "is NaN or infinite; use 0 for no edge");
+      if (size > kLargestWeight || size < 1 / kLargestWeight) {
+        refuse(u, v, "is outside 1e-100 to 1e100 in size; rescale the weights");
+      }
+      previous = v;
+    }
+  }
+}
+
+}  // namespace
+
+void validate(SignedGraph& graph) {
+  check_rows(graph);
+  const std::string asymmetric =
+      "differs from its mirror image: the matrix must be symmetric (use (A + A.T) / 2)";
+  // Rows are visited in order, so each row's mirror entries are asked for in order too.
+  std::vector<Arc> next(graph.offsets);
+  for (Node u = 0; u < graph.nodes(); ++u) {
+    for (Arc arc = next[u]; arc < graph.end(u); ++arc) {
+      const Node v = graph.neighbors[arc];
+      const Arc mirror = next[v]++;
+      if (v < u || mirror == graph.end(v) || graph.neighbors[mirror] > u) refuse(u, v, asymmetric);
+      if (graph.neighbors[mirror] < u) refuse(v, graph.neighbors[mirror], asymmetric);
+      const double weight = graph.weights[arc];
+      if (std::abs(weight - graph.weights[mirror]) > kSymmetryTolerance * std::abs(weight)) {
+        refuse(u, v, asymmetric);
+      }
+      graph.weights[mirror] = weight;
+    }
+  }
+}
+
+Arc reverse_arc(const SignedGraph& graph, Node from, Arc arc) {
+  const Node to = graph.neighbors[arc];
+  const auto first = graph.neighbors.begin();
+  return static_cast<Arc>(std::lower_bound(first + graph.begin(to), first + graph.end(to), from) -
+                          first);
+}
+
+}  // namespace sygno

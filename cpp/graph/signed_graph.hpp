@@ -1,0 +1,36 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <span>
+#include <stdexcept>
+#include <vector>
+
+namespace sygno {
+
+using Node = std::int32_t;
+// A position in `neighbors` and `weights`. Each edge has two, one in the row of either end.
+using Arc = std::int32_t;
+
+// An undirected graph in compressed sparse rows: rows sorted, weights finite and not zero, no
+// self-loop. Kernels rely on that; graphs from outside go through `validate`.
+struct SignedGraph {
+  std::vector<Arc> offsets{0};
+  std::vector<Node> neighbors;
+  std::vector<double> weights;
+
+  Node nodes() const { return static_cast<Node>(offsets.size()) - 1; }
+  Arc arcs() const { return offsets.back(); }
+  Arc begin(Node node) const { return offsets[node]; }
+  Arc end(Node node) const { return offsets[node + 1]; }
+  Arc degree(Node node) const { return end(node) - begin(node); }
+};
+
+// Throws std::invalid_argument unless the graph is as described above. Two weights of one edge
+// that differ only by rounding are made equal.
+void validate(SignedGraph& graph);
+
+// The arc that runs the other way along the same edge as `arc`, which leaves `from`.
+Arc reverse_arc(const SignedGraph& graph, Node from, Arc arc);
+
+}  // namespace sygno

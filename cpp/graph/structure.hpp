@@ -1,0 +1,40 @@
+#pragma once
+
+#include <cstdint>
+#include <span>
+#include <vector>
+
+#include "graph/signed_graph.hpp"
+
+namespace sygno {
+
+// +1 or -1 for each node.
+using Camps = std::vector<std::int8_t>;
+
+struct Components {
+  std::vector<Node> component;  // of each node, numbered in the order of their first nodes
+  Camps camps;  // satisfy a spanning tree of each, so all of a balanced component's edges
+  Node count = 0;
+};
+
+Components find_components(const SignedGraph& graph);
+
+// The total |weight| of the edges that contradict the camps.
+double frustrated_weight(const SignedGraph& graph, const Camps& camps);
+
+// The sum of |weight| at each node.
+std::vector<double> absolute_degrees(const SignedGraph& graph);
+
+// The greatest (d_u + d_v) / 2 - |w_uv| over the edges, with d the absolute degree: a ceiling on
+// the least eigenvalue of the signed Laplacian.
+double conflict_ceiling(const SignedGraph& graph, std::span<const double> degrees);
+
+struct Contradictions {
+  std::vector<std::int32_t> positive_across;
+  std::vector<std::int32_t> negative_within;
+};
+
+// Counts each node's edges that contradict the groups. A node in a negative group has none.
+Contradictions count_contradictions(const SignedGraph& graph, std::span<const std::int32_t> groups);
+
+}  // namespace sygno

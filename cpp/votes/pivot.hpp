@@ -1,0 +1,26 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <optional>
+#include <span>
+
+namespace sygno {
+
+// A column of a table: row r holds values[codes[r]].
+struct CodedColumn {
+  std::span<const std::int32_t> codes;
+  std::span<const std::int32_t> values;
+};
+
+struct PivotReport {
+  std::size_t repeats = 0;              // rows that said the same as an earlier one
+  std::optional<std::size_t> conflict;  // the first row that contradicts an earlier one
+};
+
+// Writes a long table's casts into the members x roll calls matrix `casts`. A cell with no row
+// gets 0. Throws std::invalid_argument on an index or a cast that is out of range.
+PivotReport pivot(CodedColumn member, CodedColumn rollcall, CodedColumn cast, std::size_t members,
+                  std::size_t rollcalls, std::uint8_t* casts);
+
+}  // namespace sygno
