@@ -1,0 +1,3 @@
+from sygno_fast.cli import main
+
+main()

@@ -1,0 +1,113 @@
+"""Algebraic conflict: the least eigenvalue of the signed Laplacian."""
+
+from collections.abc import Hashable, Sequence
+from dataclasses import dataclass
+from typing import TYPE_CHECKING
+
+import numpy as np
+from numpy.typing import NDArray
+
+from sygno_fast.balance.eigensolver import Eigenpair, least_eigenpair
+from sygno_fast.model import GraphLike, as_graph, node_frame, read_only
+from sygno_fast.runtime import DEFAULT_SEED, Seed
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+_LOCALIZED_SHARE = 0.1
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class AlgebraicConflict:
+    """The least eigenvalue of the signed Laplacian, and its vector.
+
+    Attributes
+    ----------
+    value : the eigenvalue; exactly 0 on a balanced graph
+    normalized : 1 for a balanced graph, falling towards 0
+    vector : of unit length. The larger camp is positive; on a tie, the first node's is.
+    labels : 0 for the larger camp, which takes any entry of 0, and 1 for the other
+    residual : the length of ``L @ vector - value * vector``
+    """
+
+    value: float
+    normalized: float
+    vector: NDArray[np.float64]
+    labels: NDArray[np.int32]
+    residual: float
+    nodes: Sequence[Hashable]
+
+    @property
+    def participation(self) -> float:
+        """About how many nodes the vector sits on: 1 / sum of its fourth powers."""
+        squares = self.vector**2
+        return float(1 / (squares @ squares))
+
+    @property
+    def localized(self) -> bool:
+        """Whether the vector sits on under a tenth of the nodes.
+
+        The value then measures how weakly those are attached, and not the network's balance.
+        """
+        return self.participation < _LOCALIZED_SHARE * len(self.nodes)
+
+    def to_frame(self) -> "pd.DataFrame":
+        return node_frame(self.nodes, {"vector": self.vector, "label": self.labels})
+
+    def __repr__(self) -> str:
+        caveat = f", localized on about {self.participation:.0f} of {len(self.nodes):,} nodes"
+        figures = f"value={self.value:.6g}, normalized={self.normalized:.4f}"
+        return f"AlgebraicConflict({figures}{caveat if self.localized else ''})"
+
+
+def algebraic_conflict(graph: GraphLike, *, rng: Seed = DEFAULT_SEED) -> AlgebraicConflict:
+    """The least eigenvalue of L = diag(sum |A|) - A (Kunegis et al., 2010).
+
+    Parameters
+    ----------
+    graph : connected; self-loops are ignored
+    rng : for the solver's start; it shows only if the least eigenvalue is repeated
+
+    Raises
+    ------
+    ValueError : the graph is empty or disconnected
+    ConvergenceError : rather than return an eigenvalue that has not converged
+
+    Examples
+    --------
+    >>> algebraic_conflict([[0, 1, 1], [1, 0, -1], [1, -1, 0]])
+    AlgebraicConflict(value=1, normalized=0.0000)
+    """
+    graph = as_graph(graph)
+    random = np.random.default_rng(rng)
+    components, _, camps = graph.core.components()
+    if components == 0:
+        raise ValueError("the graph has no nodes")
+    if components > 1:
+        raise ValueError(
+            f"the graph is disconnected ({components:,} components), and any balanced one would "
+            "make it all look balanced; use Graph.largest_component(), as in "
+            "as_graph(graph).largest_component()"
+        )
+    if graph.core.frustrated_weight(camps) == 0:
+        pair, normalized = Eigenpair(0.0, camps / np.sqrt(len(camps)), 0.0), 1.0
+    else:
+        degrees = graph.core.absolute_degrees()
+        pair = least_eigenpair(graph.adjacency_without_loops, degrees, random)
+        normalized = max(1 - pair.value / graph.core.conflict_ceiling(degrees), 0.0)
+    vector = _oriented(pair.vector)
+    return AlgebraicConflict(
+        value=pair.value,
+        normalized=normalized,
+        vector=read_only(vector),
+        labels=read_only((vector < 0).astype(np.int32)),
+        residual=pair.residual,
+        nodes=graph.nodes,
+    )
+
+
+def _oriented(vector: NDArray[np.float64]) -> NDArray[np.float64]:
+    # An entry that is 0 by symmetry comes out as rounding noise, whose sign must not pick a camp.
+    signs = np.sign(vector) * (np.abs(vector) > 1e-14)
+    sign = np.sign(signs.sum()) or signs[signs.nonzero()[0][0]]
+    return np.where(signs == 0, 0.0, sign * vector)

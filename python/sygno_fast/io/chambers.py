@@ -1,0 +1,75 @@
+"""One chamber of one Congress: naming it, and picking it out of a file that holds several."""
+
+import re
+from collections.abc import Collection
+from pathlib import Path
+from typing import NamedTuple
+
+from sygno_fast.runtime import whole_number
+
+_CHAMBERS = {"house": "House", "h": "House", "senate": "Senate", "s": "Senate"}
+
+
+class Sitting(NamedTuple):
+    congress: int
+    chamber: str
+
+    @property
+    def stem(self) -> str:
+        """How Voteview's file names begin, such as ``H082``."""
+        return f"{self.chamber[0]}{self.congress:03}"
+
+    def __str__(self) -> str:
+        teen = self.congress % 100 in (11, 12, 13)
+        ending = "th" if teen else {1: "st", 2: "nd", 3: "rd"}.get(self.congress % 10, "th")
+        return f"{self.congress}{ending} {self.chamber}"
+
+
+def parse_chamber(text: str) -> str:
+    if text.lower() not in _CHAMBERS:
+        raise ValueError("House or Senate")
+    return _CHAMBERS[text.lower()]
+
+
+def chamber_option(chamber: str) -> str:
+    try:
+        return parse_chamber(str(chamber))
+    except ValueError as error:
+        raise ValueError(f"chamber must be {error}, not {chamber!r}") from None
+
+
+def congress_option(congress: int) -> int:
+    return whole_number("congress", congress, least=1)
+
+
+def parse_stem(stem: str) -> Sitting:
+    match = re.fullmatch(r"([HS])(\d+)", stem.strip(), re.IGNORECASE)
+    if not match:
+        raise ValueError(f"{stem!r} names no chamber; write S116 for the 116th Senate, or H108")
+    return Sitting(int(match[2]), parse_chamber(match[1]))
+
+
+def choose_sitting(
+    path: Path, held: Collection[Sitting], congress: int | None, chamber: str | None
+) -> Sitting:
+    """The one sitting in the file that fits the options. Several are never pooled."""
+    congress = None if congress is None else congress_option(congress)
+    chamber = None if chamber is None else chamber_option(chamber)
+    fitting = [s for s in held if congress in (None, s.congress) and chamber in (None, s.chamber)]
+    if len(fitting) == 1:
+        return fitting[0]
+    if not fitting:
+        asked = " ".join(filter(None, (chamber, congress and f"Congress {congress}")))
+        raise ValueError(f"{path} has no votes for {asked}; it holds {describe_sittings(held)}")
+    options = [name for name in Sitting._fields if len({getattr(s, name) for s in fitting}) > 1]
+    raise ValueError(
+        f"{path} holds {describe_sittings(held)}, whose roll calls cannot be pooled; "
+        f"choose one with {' and '.join(f'{option}=' for option in options)}"
+    )
+
+
+def describe_sittings(sittings: Collection[Sitting]) -> str:
+    ordered = sorted(sittings)
+    if len(ordered) > 4:
+        return f"{len(ordered)} chambers, from the {ordered[0]} to the {ordered[-1]}"
+    return " and ".join(f"the {sitting}" for sitting in ordered)

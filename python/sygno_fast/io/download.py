@@ -1,0 +1,86 @@
+"""Downloads from Voteview, kept in a cache."""
+
+import os
+from pathlib import Path
+
+from sygno_fast.io.chambers import Sitting, chamber_option, congress_option
+from sygno_fast.io.files import FilePath, staged
+from sygno_fast.io.voteview import read_voteview
+from sygno_fast.model import Votes
+
+CACHE_VARIABLE = "SYGNO_FAST_CACHE"
+URL_VARIABLE = "SYGNO_FAST_VOTEVIEW_URL"
+_VOTEVIEW_URL = "https://voteview.com/static/data/out"
+_TIMEOUT_SECONDS = 30  # of silence, not for the whole download
+
+
+def fetch_voteview(
+    congress: int,
+    chamber: str,
+    *,
+    president: bool = False,
+    cache: FilePath | None = None,
+    refresh: bool = False,
+) -> Votes:
+    """Download one chamber's votes and members from Voteview, or read them from the cache.
+
+    Files enter the cache only once both have arrived whole and can be read.
+
+    Parameters
+    ----------
+    congress, chamber : such as ``116, "Senate"``
+    president : keep the President, as in `read_voteview`
+    cache : the folder for the files; by default ``SYGNO_FAST_CACHE``, else the user's cache folder
+    refresh : download again, as a Congress that is still sitting needs
+
+    Raises
+    ------
+    ValueError : Voteview has no such Congress
+    OSError : the download failed
+    """
+    import platformdirs
+
+    sitting = Sitting(congress_option(congress), chamber_option(chamber))
+    folder = Path(
+        cache or os.environ.get(CACHE_VARIABLE) or platformdirs.user_cache_dir("sygno_fast")
+    ).expanduser()
+    files = {kind: f"{sitting.stem}_{kind}.csv" for kind in ("members", "votes")}
+
+    def read(source: Path) -> Votes:
+        return read_voteview(
+            source / files["votes"],
+            source / files["members"],
+            congress=sitting.congress,
+            chamber=sitting.chamber,
+            president=president,
+        )
+
+    if not refresh and all((folder / name).exists() for name in files.values()):
+        return read(folder)
+    base = os.environ.get(URL_VARIABLE, _VOTEVIEW_URL).rstrip("/")
+    with staged(folder) as scratch:
+        for kind, name in files.items():
+            (scratch / name).write_bytes(_download(f"{base}/{kind}/{name}", sitting))
+        try:
+            return read(scratch)
+        except ValueError as error:
+            problem = str(error).replace(f"{scratch}{os.sep}", "")
+            raise OSError(f"the download from {base} cannot be read: {problem}") from None
+
+
+def _download(url: str, sitting: Sitting) -> bytes:
+    import requests
+
+    try:
+        response = requests.get(url, timeout=_TIMEOUT_SECONDS)
+        if response.status_code == requests.codes.not_found:
+            raise ValueError(f"Voteview has no {sitting}: {url} was not found")
+        response.raise_for_status()
+    except requests.RequestException as error:
+        raise OSError(
+            f"could not download {url} ({type(error).__name__}); try again, or read a local copy"
+        ) from error
+    # A server that sends no length can stop early without a sign, other than a half line.
+    if not response.content.endswith(b"\n"):
+        raise OSError(f"the download of {url} was cut off; try again")
+    return response.content

@@ -1,0 +1,110 @@
+"""Gaussian kernel densities of agreement within and across parties, and where they cross.
+
+The pairs are binned first, so the cost of smoothing does not depend on how many there are.
+"""
+
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+
+from sygno_fast import _core
+from sygno_fast.model import read_only
+from sygno_fast.networks.pair_counts import Agreement
+
+_STEPS = 4096  # a tenth of the narrowest bandwidth of any Congress
+_GRID = read_only(np.linspace(0, 1, _STEPS + 1))
+_REACH = 8  # bandwidths, beyond which a kernel has no mass left
+_NOISE = 1e-9  # differences of mass below this may be the transform's rounding
+_PRECISION = 1e-6  # of the crossing
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Densities:
+    """The densities of the share of agreement, over same-party and cross-party pairs.
+
+    Attributes
+    ----------
+    grid : the shares, from 0 to 1, at which `same` and `cross` are given
+    crossing : the crossing that best tells the two apart; None if there is no share below which
+        cross-party pairs are the more common
+    overlap : the integral of the lower density, from 0 to 1
+    """
+
+    grid: NDArray[np.float64]
+    same: NDArray[np.float64]
+    cross: NDArray[np.float64]
+    crossing: float | None
+    overlap: float
+
+    def __repr__(self) -> str:
+        crossing = "none" if self.crossing is None else f"{self.crossing:.4f}"
+        return f"Densities(crossing={crossing}, overlap={self.overlap:.3f})"
+
+
+class _Kernels:
+    """One group of pairs, each spread by Scott's bandwidth."""
+
+    def __init__(self, mass: NDArray[np.float64], pairs: int, deviation: float) -> None:
+        self.mass = mass / pairs
+        self.bandwidth = deviation * pairs**-0.2
+        self.centres = _GRID[mass > 0]
+        self.log_weights = np.log(self.mass[mass > 0])
+
+    def smoothed(self, margin: int) -> NDArray[np.float64]:
+        """The mass at each grid point, and at `margin` more points on either side."""
+        points = len(_GRID) + 2 * margin
+        padded = np.zeros(1 << points.bit_length())
+        padded[margin : margin + len(_GRID)] = self.mass
+        distance = np.fft.fftfreq(len(padded), 1 / len(padded))
+        kernel = np.zeros(len(padded))
+        near = np.abs(distance) <= margin
+        kernel[near] = np.exp(-0.5 * (distance[near] / max(self.bandwidth * _STEPS, _NOISE)) ** 2)
+        spread = np.fft.irfft(np.fft.rfft(padded) * np.fft.rfft(kernel / kernel.sum()))
+        return np.maximum(spread[:points], 0)
+
+    def log_density(self, share: float) -> float:
+        """Up to a constant. Logarithms still compare where both densities are too small to hold."""
+        # Equal shares have no bandwidth: the narrowest that the grid can hold stands in for it.
+        bandwidth = max(self.bandwidth, 1 / _STEPS)
+        terms = self.log_weights - 0.5 * ((share - self.centres) / bandwidth) ** 2
+        largest = terms.max()
+        return float(largest + np.log(np.exp(terms - largest).sum() / bandwidth))
+
+
+def fit_densities(counts: Agreement, parties: NDArray[np.int32]) -> Densities | None:
+    """The two densities; None unless there are both same-party and cross-party pairs."""
+    groups = _core.bin_shares(counts.agree, counts.shared, parties, len(_GRID))
+    if not all(pairs for _, pairs, _ in groups):
+        return None
+    same, cross = (_Kernels(*group) for group in groups)
+    margin = int(_REACH * max(same.bandwidth, cross.bandwidth) * _STEPS) + 1
+    same_mass, cross_mass = same.smoothed(margin), cross.smoothed(margin)
+    inside = slice(margin, -margin)
+    lead = np.cumsum(cross_mass - same_mass)[inside]
+    return Densities(
+        grid=_GRID,
+        same=read_only(same_mass[inside] * _STEPS),
+        cross=read_only(cross_mass[inside] * _STEPS),
+        crossing=_crossing(same, cross, lead),
+        overlap=round(float(np.minimum(same_mass, cross_mass)[inside].sum()), 12),
+    )
+
+
+def _crossing(same: _Kernels, cross: _Kernels, lead: NDArray[np.float64]) -> float | None:
+    """Where `lead`, CDF_cross - CDF_same, has its highest peak."""
+    # Between well-separated parties the peak is flat, and only the log densities can place it.
+    rising = np.diff(lead, prepend=lead[0] - 1) >= -_NOISE
+    peaks = np.flatnonzero(rising[:-1] & ~rising[1:])
+    if not len(peaks) or lead[peaks].max() <= _NOISE:
+        return None
+    end = peaks[lead[peaks].argmax()]
+    below = np.flatnonzero(lead[:end] < lead[end] - _NOISE)
+    low, high = _GRID[below[-1] if len(below) else 0], _GRID[end + 1]
+    while high - low > _PRECISION:
+        middle = (low + high) / 2
+        if cross.log_density(middle) > same.log_density(middle):
+            low = middle
+        else:
+            high = middle
+    return round(float(low + high) / 2, 6)

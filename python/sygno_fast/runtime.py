@@ -1,0 +1,60 @@
+"""The options that mean the same everywhere: threads, seeds, choices and the SIMD level."""
+
+import numbers
+import os
+from collections.abc import Collection
+from typing import TypeAlias
+
+import numpy as np
+
+from sygno_fast import _core
+
+Seed: TypeAlias = "int | np.random.SeedSequence | np.random.Generator | None"
+
+DEFAULT_SEED = 0
+SIMD_VARIABLE = "SYGNO_FAST_SIMD"
+_MOST_THREADS = 1024
+
+
+def thread_count(threads: int | None) -> int:
+    """The threads to use; by default, the CPUs that this process may run on."""
+    if threads is None:
+        if hasattr(os, "sched_getaffinity"):
+            return len(os.sched_getaffinity(0))
+        return os.cpu_count() or 1
+    return min(whole_number("threads", threads, least=1), _MOST_THREADS)
+
+
+def kernel_seed(rng: Seed) -> int:
+    """The 64 bits from which a kernel derives its random streams."""
+    return int(np.random.default_rng(rng).integers(2**64, dtype=np.uint64))
+
+
+def whole_number(option: str, value: object, *, least: int) -> int:
+    if not isinstance(value, numbers.Integral) or int(value) < least:
+        raise ValueError(f"{option} must be a whole number, {least} or more, not {value!r}")
+    return int(value)
+
+
+def require_choice(option: str, value: object, choices: Collection[str]) -> None:
+    if not isinstance(value, str) or value not in choices:
+        raise ValueError(f"{option} must be one of {', '.join(map(repr, choices))}, not {value!r}")
+
+
+def simd_level() -> str:
+    """The fastest level that this processor runs, unless ``SYGNO_FAST_SIMD`` names another."""
+    levels = _core.simd_levels()
+    level = os.environ.get(SIMD_VARIABLE, "").lower() or levels[-1]
+    require_choice(f"on this processor, {SIMD_VARIABLE}", level, levels)
+    return level
+
+
+def build_info() -> dict[str, object]:
+    """How the compiled core was built, and how it will run here."""
+    return {
+        "version": _core.version,
+        "compiler": _core.compiler,
+        "simd": simd_level(),
+        "simd_levels": _core.simd_levels(),
+        "threads": thread_count(None),
+    }
