@@ -1,3 +1,4 @@
 from sygno_fast.cli import main
 
-main()
+if __name__ == "__main__":
+    main()

@@ -67,7 +67,7 @@ class Polarization:
         With frustration's camps, each member's net share of edge weight that pulls towards +1.
         """
         if not self.conflict.localized:
-            return read_only(self.conflict.vector / np.abs(self.conflict.vector).max())
+            return read_only(self.conflict.vector / float(np.abs(self.conflict.vector).max()))
         pull: NDArray[np.float64] = self.graph.adjacency_without_loops @ self.camps
         return read_only(pull / self.graph.core.absolute_degrees())
 
@@ -103,14 +103,16 @@ class Polarization:
     @property
     def edges(self) -> "pd.DataFrame":
         """A row for each edge, with whether it contradicts the camps and the parties."""
+        import pandas as pd
+
         ids = node_frame(self.graph.nodes, {}).index
         first, second, weights = self.graph.edge_arrays()
         columns = {"source": ids[first], "target": ids[second], "weight": weights}
-        columns["frustrated"] = (self.camps[first] == self.camps[second]) != (weights > 0)
+        columns["frustrated"] = contradicts(self.camps, first, second, weights)
         if self._against_party:
-            one, other = self._parties[first], self._parties[second]
-            columns["against_party"] = (one >= 0) & (other >= 0) & ((one == other) != (weights > 0))
-        return node_frame(range(len(weights)), columns).rename_axis(None)
+            known = (self._parties[first] >= 0) & (self._parties[second] >= 0)
+            columns["against_party"] = known & contradicts(self._parties, first, second, weights)
+        return pd.DataFrame(columns)
 
     def to_frame(self) -> "pd.DataFrame":
         return self.members
@@ -148,6 +150,17 @@ class Polarization:
             f"Polarization({title}{self.graph.n_nodes:,} members, balance {conflict}"
             f"{self.frustration.normalized:.4f} by frustration)"
         )
+
+
+def contradicts(
+    groups: NDArray[np.int32],
+    first: NDArray[np.int32],
+    second: NDArray[np.int32],
+    weights: NDArray[np.float64],
+) -> NDArray[np.bool_]:
+    """Which edges are positive across groups, or negative within one."""
+    contrary: NDArray[np.bool_] = (groups.take(first) == groups.take(second)) != (weights > 0)
+    return contrary
 
 
 def _edge_counts(per_node: tuple[NDArray[np.int32], NDArray[np.int32]]) -> EdgeCounts:

@@ -44,7 +44,8 @@ def least_eigenpair(
     scale = float(degrees.max())  # LOBPCG's own tests assume a matrix of about unit size
 
     def laplacian(block: _Reals) -> _Reals:
-        return (degrees[:, None] * block - adjacency @ block) / scale
+        image: _Reals = degrees[:, None] * block - adjacency @ block
+        return image / scale
 
     if len(degrees) <= _MOST_NODES_FOR_LAPACK:
         dense = np.diag(degrees) - adjacency.toarray()
@@ -112,5 +113,5 @@ def _refine(
                 retLambdaHistory=True,
             )
         iterations -= len(history)
-        pair = _measure(laplacian, vector)
+        pair = _measure(laplacian, vector.real)
     return pair

@@ -59,7 +59,7 @@ def choose_sitting(
     if len(fitting) == 1:
         return fitting[0]
     if not fitting:
-        asked = " ".join(filter(None, (chamber, congress and f"Congress {congress}")))
+        asked = " ".join(filter(None, (chamber, f"Congress {congress}" if congress else "")))
         raise ValueError(f"{path} has no votes for {asked}; it holds {describe_sittings(held)}")
     options = [name for name in Sitting._fields if len({getattr(s, name) for s in fitting}) > 1]
     raise ValueError(

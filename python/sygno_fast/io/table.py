@@ -31,7 +31,7 @@ class Column(Generic[_Value]):
     values: Sequence[_Value]
 
     def __getitem__(self, row: int) -> _Value:
-        return self.values[self.codes[row]]
+        return self.values[int(self.codes[row])]
 
     def to_list(self) -> list[_Value]:
         return [self.values[code] for code in self.codes.tolist()]

@@ -90,6 +90,6 @@ def read_members(path: Path, sitting: Sitting) -> dict[int, Member]:
         )
         if members.setdefault(icpsr, member) != member:
             raise ValueError(
-                f"{table.where(row)}: icpsr {icpsr} is listed again with other details; keep one row"
+                f"{table.where(row)}: icpsr {icpsr} is listed again, differently; keep one row"
             )
     return members

@@ -146,11 +146,13 @@ class Graph(Roster):
         return f"Graph({self.n_nodes:,} nodes, {self.n_edges:,} edges)"
 
 
-def node_frame(nodes: Sequence[Hashable], columns: Mapping[str, Any]) -> "pd.DataFrame":
+def node_frame(nodes: Sequence[Hashable], columns: Mapping[Any, Any]) -> "pd.DataFrame":
     """A table keyed by node."""
     import pandas as pd
 
-    return pd.DataFrame(dict(columns), index=pd.Index(nodes, name="node", tupleize_cols=False))
+    return pd.DataFrame(
+        dict(columns), index=pd.Index(list(nodes), name="node", tupleize_cols=False)
+    )
 
 
 def as_graph(graph: GraphLike) -> Graph:
@@ -193,7 +195,7 @@ def _from_igraph(graph: Any) -> Graph:
 
 def _real_numbers(values: Any) -> Any:
     try:
-        numbers = values if sparse.issparse(values) else np.asarray(values)
+        numbers: Any = values if sparse.issparse(values) else np.asarray(values)
         if numbers.dtype.kind == "c":
             raise TypeError("they are complex")
         return numbers.astype(np.float64, copy=False)

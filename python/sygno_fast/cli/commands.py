@@ -1,0 +1,163 @@
+"""The commands and their options."""
+
+import re
+import sys
+from collections.abc import Callable, Sequence
+from pathlib import Path
+from typing import Any, NoReturn
+
+import click
+
+import sygno_fast as sf
+from sygno_fast.analysis import findings
+from sygno_fast.cli.output import check_destination, to_json, write_results
+from sygno_fast.cli.summary import one_line, summarize
+from sygno_fast.io.chambers import parse_stem
+from sygno_fast.networks.pair_counts import SIDES
+from sygno_fast.networks.threshold import RULES
+from sygno_fast.runtime import DEFAULT_SEED, simd_level
+
+_FILE = click.Path(dir_okay=False, exists=True, path_type=Path)
+_ANALYSIS_OPTIONS = (
+    click.option(
+        "--threshold",
+        type=float,
+        metavar="SHARE",
+        help="Agreement above which an edge is positive. Default: where the same-party and "
+        "cross-party densities cross.",
+    ),
+    click.option(
+        "--rule",
+        type=click.Choice(RULES, case_sensitive=False),
+        default="crossing",
+        help="'clear' leaves no edge between the threshold and 1/2.",
+    ),
+    click.option(
+        "--absent",
+        type=click.Choice(list(SIDES), case_sensitive=False),
+        default="skip",
+        help="What abstentions and absences count as.",
+    ),
+    click.option(
+        "--min-votes", type=int, help="Fewest votes with which one can be a centrist. Default: 25."
+    ),
+    click.option(
+        "--time-limit",
+        type=float,
+        metavar="SECONDS",
+        help="Search this long for the least frustration, unless it is proven sooner.",
+    ),
+    click.option("--seed", type=click.IntRange(min=0), default=DEFAULT_SEED, help="Random seed."),
+    click.option("--threads", type=int, help="Default: all allowed CPUs."),
+    click.option("--json", "as_json", is_flag=True, help="Print JSON in place of the summary."),
+    click.option(
+        "--out",
+        type=click.Path(file_okay=False, path_type=Path),
+        help="Write the summary, the tables and the picture into this folder.",
+    ),
+    click.option(
+        "--highlight",
+        multiple=True,
+        metavar="NAME",
+        help="Mark a member in the picture, by name or id. May be repeated.",
+    ),
+)
+
+
+def _analysis_options(command: Callable[..., None]) -> Callable[..., None]:
+    for option in reversed(_ANALYSIS_OPTIONS):
+        command = option(command)
+    return command
+
+
+@click.group(context_settings={"help_option_names": ["-h", "--help"], "show_default": True})
+@click.version_option(sf.__version__, prog_name="sygno-fast")
+def commands() -> None:
+    """Polarization and structural balance in roll-call votes."""
+
+
+@commands.command()
+@click.argument("file", type=_FILE, required=False)
+@click.option("--voteview", metavar="S116", help="Download this Senate (S) or House (H) instead.")
+@click.option("--refresh", is_flag=True, help="With --voteview, download again.")
+@click.option("--members", type=_FILE, help="The members file, if it is not beside FILE.")
+@click.option("--congress", type=int, help="Which Congress, if FILE holds several.")
+@click.option("--chamber", metavar="House|Senate", help="Which chamber, if FILE holds both.")
+@click.option("--president", is_flag=True, help="Keep the President as a member.")
+@_analysis_options
+def analyze(
+    file: Path | None,
+    voteview: str | None,
+    refresh: bool,
+    members: Path | None,
+    congress: int | None,
+    chamber: str | None,
+    president: bool,
+    **options: Any,
+) -> None:
+    """Measure the polarization in a Voteview votes FILE (CSV or .ord)."""
+    if file is not None and voteview is None:
+        votes = sf.read_voteview(
+            file, members, congress=congress, chamber=chamber, president=president
+        )
+    elif file is not None or voteview is None:
+        raise click.UsageError("give either a FILE or --voteview, such as --voteview S116")
+    elif (members, congress, chamber) != (None, None, None):
+        raise click.UsageError("--members, --congress and --chamber go with a FILE")
+    else:
+        votes = sf.fetch_voteview(*parse_stem(voteview), president=president, refresh=refresh)
+    _report(votes, {"source": str(file or voteview), "president": president}, **options)
+
+
+@commands.command()
+@_analysis_options
+def demo(**options: Any) -> None:
+    """Run the analysis on a built-in simulated legislature."""
+    _report(sf.simulate_votes(), {"source": "simulated"}, **options)
+
+
+def _report(
+    votes: sf.Votes,
+    source: dict[str, Any],
+    *,
+    seed: int,
+    as_json: bool,
+    out: Path | None,
+    highlight: Sequence[str],
+    **options: Any,
+) -> None:
+    if out is not None:
+        check_destination(out)
+    elif highlight:
+        raise click.UsageError("--highlight marks members in the picture, so it needs --out")
+    result = sf.polarization(votes, rng=seed, **options)
+    run = {"seed": seed, "time_limit": options["time_limit"], "simd": simd_level()}
+    found = findings(result) | source | run | {"sygno_fast": sf.__version__}
+    written = [] if out is None else write_results(out, result, found, highlight)
+    click.echo(to_json(found) if as_json else summarize(found))
+    if written and not as_json:
+        click.echo(f"Wrote {', '.join(written)} in {out}")
+
+
+def _fail(message: str, status: int) -> NoReturn:
+    # The library names its options as Python spells them.
+    flags = {option.name: option.opts[0] for option in analyze.params}
+    message = re.sub(r"(?<= )(\w+)=(?![\w'])", lambda name: flags.get(name[1], name[0]), message)
+    click.echo(f"sygno-fast: error: {one_line(message)}", err=True)
+    sys.exit(status)
+
+
+def main(arguments: Sequence[str] | None = None) -> None:
+    """Run a command. Bad input ends it with one line on standard error."""
+    try:
+        commands.main(arguments, prog_name="sygno-fast", standalone_mode=False)
+    except click.exceptions.NoArgsIsHelpError as error:
+        click.echo(error.format_message())
+    except click.ClickException as error:
+        _fail(error.format_message(), error.exit_code)
+    except click.Abort:
+        _fail("interrupted", 130)
+    except OSError as error:
+        _fail(f"{error.filename}: {error.strerror}" if error.filename else str(error), 1)
+    except (ValueError, sf.ConvergenceError) as error:
+        _fail(str(error), 1)

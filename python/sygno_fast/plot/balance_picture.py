@@ -1,0 +1,203 @@
+"""The Structural-balance-viz picture of a chamber or a signed graph."""
+
+from collections import Counter
+from collections.abc import Hashable, Iterable, Mapping
+from typing import Any
+
+import numpy as np
+from matplotlib.axes import Axes
+from matplotlib.colors import to_rgba_array
+from matplotlib.figure import Figure
+from matplotlib.lines import Line2D
+from matplotlib.transforms import ScaledTranslation
+from numpy.typing import NDArray
+
+from sygno_fast.analysis import Polarization, contradicts, polarization
+from sygno_fast.model import GraphLike
+from sygno_fast.plot.edge_layers import add_arcs
+from sygno_fast.plot.layout import arcs, extent, stack_heights
+from sygno_fast.plot.member_labels import add_labels, find_members, short_name
+
+_BLUE, _RED, _GREY, _INK = "#1f5fbf", "#d1242f", "#bdbdbd", "#222222"
+_PARTY_COLORS: Mapping[Hashable, str] = {"Democrat": _BLUE, "Republican": _RED}
+# From Okabe and Ito's palette, which readers with colour blindness can tell apart.
+_OTHER_COLORS = ("#e69f00", "#009e73", "#cc79a7", "#56b4e9", "#000000", "#f0e442", "#d55e00")
+_NO_PARTY = "#666666"
+_FAINT = 0.3
+_IN_CAMP = 0.9  # beyond this, a member is drawn among their camp and is no centrist to point out
+
+
+def new_axes(figure: Figure) -> Axes:
+    """Size an empty figure for the picture, and add axes with room for a title and a legend."""
+    figure.set_size_inches(9, 6)
+    return figure.add_axes((0.03, 0.17, 0.94, 0.72))
+
+
+def balance(
+    graph: Polarization | GraphLike,
+    ax: Axes | None = None,
+    *,
+    highlight: Hashable | Iterable[Hashable] = (),
+    label_centre: int = 4,
+    colors: Mapping[Hashable, Any] | None = None,
+    legend: bool = True,
+    title: str | None = None,
+) -> Axes:
+    """Draw members by their position between the camps, with the frustrated edges in colour.
+
+    Parameters
+    ----------
+    graph : a `Polarization`, or anything that `polarization` takes
+    ax : where to draw; by default a new pyplot figure
+    highlight : members to box and name, each by id, surname or part of the name
+    label_centre : how many of the members nearest the centre to name, if within 0.9 of it
+    colors : matplotlib colours by party
+    legend : whether to add one, below the axes
+    title : by default, the chamber and its balance; ``""`` for none
+
+    Examples
+    --------
+    >>> from sygno_fast import simulate_votes
+    >>> ax = balance(simulate_votes(), new_axes(Figure()), highlight="Member 007")
+    """
+    result = graph if isinstance(graph, Polarization) else polarization(graph)
+    several = isinstance(highlight, Iterable) and not isinstance(highlight, str)
+    wanted: Any = highlight if several else [highlight]
+    boxed = find_members(result.graph, wanted)
+    central = [
+        row for row in result.nearest_centre(label_centre) if abs(result.positions[row]) < _IN_CAMP
+    ]
+    if ax is None:
+        from matplotlib import pyplot
+
+        ax = new_axes(pyplot.figure())
+
+    parties = result.graph.attributes.get("party", (None,) * result.graph.n_nodes)
+    sizes = Counter(parties)
+    rank = {party: place for place, (party, _) in enumerate(sizes.most_common())}
+    order = np.array([rank[party] for party in parties], np.int32)
+    points = np.column_stack([result.positions, stack_heights(result.positions, order)])
+
+    edge_keys = _draw_edges(ax, result, points)
+    node_keys = _draw_nodes(ax, result, points, order, sizes, colors or {})
+    if boxed:
+        x, y = points[boxed].T
+        ax.scatter(x, y, s=130, marker="s", c="none", edgecolors=_INK, zorder=6)
+    _draw_frame(ax, result, title)
+    names = result.graph.names
+    texts = {row: short_name(result.graph, row, names[row]) for row in (*boxed, *central)}
+    add_labels(ax, points, texts, bold=boxed)
+    if legend:
+        _draw_legend(ax, [*edge_keys, *node_keys])
+    return ax
+
+
+def _draw_edges(ax: Axes, result: Polarization, points: NDArray[np.float64]) -> list[Line2D]:
+    first, second, weights = result.graph.edge_arrays()
+    positive = weights > 0
+    frustrated = contradicts(result.camps, first, second, weights)
+    curves = arcs(points.take(first, axis=0), points.take(second, axis=0), positive)
+    layers = (
+        (~frustrated, _GREY, "Balanced edges", 1.6),
+        (frustrated & positive, _BLUE, "Frustrated positive edges", 1.2),
+        (frustrated & ~positive, _RED, "Frustrated negative edges", 1.2),
+    )
+    keys = []
+    for zorder, (chosen, color, label, width) in enumerate(layers, start=1):
+        count = int(np.count_nonzero(chosen))
+        # The more lines, the finer and fainter each is, so that a layer's total ink grows slowly.
+        crowding = max(count / 8, 1)
+        add_arcs(
+            ax,
+            curves.compress(chosen, axis=0),
+            color,
+            width=width * crowding**-0.27,
+            alpha=0.9 * crowding**-0.13,
+            zorder=zorder,
+        )
+        keys.append(Line2D([], [], color=color, linewidth=1.2, label=f"{label} ({count:,})"))
+
+    reach = max(1, *map(abs, extent(curves, 0))) + 0.05
+    low, high = extent(curves, 1)
+    margin = 0.05 * max(high - low, 1)
+    ax.set_xlim(-reach, reach)
+    ax.set_ylim(min(low, 0) - margin, high + 1.5 * margin)
+    return keys
+
+
+def _draw_nodes(
+    ax: Axes,
+    result: Polarization,
+    points: NDArray[np.float64],
+    order: NDArray[np.int32],
+    sizes: Counter[Hashable],
+    chosen_colors: Mapping[Hashable, Any],
+) -> list[Line2D]:
+    def key(color: Any, label: str, alpha: float = 1) -> Line2D:
+        return Line2D([], [], color=color, alpha=alpha, marker="o", linestyle="", label=label)
+
+    known = {**_PARTY_COLORS, **chosen_colors}
+    spare = iter(_OTHER_COLORS)
+    palette, keys, others = [], [], 0
+    for party, size in sizes.most_common():
+        color = None if party is None else known[party] if party in known else next(spare, None)
+        palette.append(_NO_PARTY if color is None else color)
+        if color is None:
+            others += size
+        else:
+            keys.append(key(color, f"{party} ({size:,})"))
+    if keys and others:
+        keys.append(key(_NO_PARTY, f"Other or no party ({others:,})"))
+    if result.few_votes.any():
+        keys.append(key(_NO_PARTY, f"Faint: under {result.min_votes} votes", _FAINT))
+
+    faces = to_rgba_array(palette)[order]
+    faces[result.few_votes, 3] = _FAINT
+    rims = faces * (0.7, 0.7, 0.7, 1)
+    area = float(np.clip(350 / np.sqrt(len(points)), 4, 70))
+    rows = np.lexsort((points[:, 1], order))  # small parties last, so that they are not hidden
+    halo = (np.sqrt(area) + 2) ** 2  # parts the nodes from edges of their own colour
+    x, y = points[rows].T
+    ax.scatter(x, y, s=halo, c="white", linewidths=0, zorder=4.5)
+    ax.scatter(x, y, s=area, c=faces[rows], edgecolors=rims[rows], linewidths=0.3, zorder=5)
+    return keys
+
+
+def _draw_frame(ax: Axes, result: Polarization, title: str | None) -> None:
+    for line in (ax.axhline, ax.axvline):
+        line(0, color="#555555", linewidth=0.6, zorder=4)
+    ax.spines[:].set_visible(False)
+    ax.set_yticks([])
+    ax.set_xticks([-1, -0.5, 0, 0.5, 1])
+    ax.tick_params(labelsize=8, length=3, color="#555555")
+
+    by_frustration = f"{result.frustration.normalized:.4f} by frustration"
+    if result.conflict.localized:
+        figures = f"Balance {by_frustration}"
+        ax.set_xlabel("Pull towards either camp of the least frustrated split", fontsize=9)
+    else:
+        figures = (
+            f"Balance {result.conflict.normalized:.3f} by algebraic conflict, {by_frustration}"
+        )
+        ax.set_xlabel("Position in the least eigenvector, whose sign is the camp", fontsize=9)
+    if title is None:
+        title = "\n".join(filter(None, (result.graph.title, figures)))
+    ax.set_title(title, fontsize=11, parse_math=False, usetex=False, y=1)
+
+
+def _draw_legend(ax: Axes, keys: list[Line2D]) -> None:
+    below_ticks = ax.transAxes + ScaledTranslation(0, -0.42, ax.figure.dpi_scale_trans)
+    box = ax.legend(
+        keys,
+        [""] * len(keys),
+        loc="upper center",
+        bbox_to_anchor=(0.5, 0),
+        bbox_transform=below_ticks,
+        ncols=-(-len(keys) // 3),
+        fontsize=8,
+        frameon=False,
+        borderaxespad=0,
+    )
+    # Set afterwards, since matplotlib reads a leading underscore or a dollar sign as markup.
+    for text, key in zip(box.get_texts(), keys, strict=True):
+        text.set(text=key.get_label(), parse_math=False, usetex=False)

@@ -1,0 +1,86 @@
+"""Drawing many arcs: as vectors while they are few, and as one image when they are not."""
+
+from typing import Any
+
+import numpy as np
+from matplotlib.artist import Artist
+from matplotlib.axes import Axes
+from matplotlib.backend_bases import RendererBase
+from matplotlib.collections import PathCollection
+from matplotlib.colors import to_rgb
+from matplotlib.path import Path
+from numpy.typing import NDArray
+
+from sygno_fast import _core
+from sygno_fast.runtime import thread_count
+
+MOST_VECTOR_ARCS = 1500
+_CURVE_CODES = np.array([Path.MOVETO, Path.CURVE3, Path.CURVE3], Path.code_type)
+
+
+def add_arcs(
+    ax: Axes, curves: NDArray[np.float64], color: str, *, width: float, alpha: float, zorder: float
+) -> None:
+    """Draw quadratic Bezier curves, `width` points wide."""
+    if len(curves) > MOST_VECTOR_ARCS:
+        ax.add_artist(ArcImage(ax, curves, color, width * alpha)).set_zorder(zorder)
+    elif len(curves):
+        paths = [Path(curve, _CURVE_CODES) for curve in curves]
+        lines = PathCollection(
+            paths, facecolors="none", edgecolors=color, linewidths=width, alpha=alpha, zorder=zorder
+        )
+        ax.add_collection(lines, autolim=False)
+
+
+class ArcImage(Artist):
+    """Arcs summed into an image when it is drawn, so that it is sharp at any size, dpi or zoom."""
+
+    def __init__(self, ax: Axes, curves: NDArray[np.float64], color: str, ink: float) -> None:
+        super().__init__()
+        self.curves = curves
+        self._ax, self._color, self._ink = ax, color, ink
+        self._view: Any = None
+        self._image = np.empty((0, 0, 4), np.uint8)
+        self.set_in_layout(False)
+
+    def draw(self, renderer: RendererBase) -> None:
+        if not self.get_visible():
+            return
+        zoom = renderer.get_image_magnification()
+        corner = np.floor(self._ax.bbox.min)
+        width, height = (int(side) for side in np.ceil((self._ax.bbox.max - corner) * zoom))
+        pixels_per_point = float(np.asarray(renderer.points_to_pixels(1.0))) * zoom
+        # Saving with a layout engine draws twice.
+        ax = self._ax
+        view = (
+            ax.bbox.bounds,
+            ax.viewLim.bounds,
+            ax.get_xscale(),
+            ax.get_yscale(),
+            pixels_per_point,
+        )
+        if view != self._view:
+            points = ax.transData.transform(self.curves.reshape(-1, 2))
+            points -= corner
+            points *= zoom
+            lengths = _core.accumulate_curves(
+                points.reshape(-1, 3, 2), width, height, thread_count(None)
+            )
+            self._view, self._image = view, self._shade(lengths, pixels_per_point)
+        context = renderer.new_gc()
+        context.set_clip_rectangle(ax.bbox)
+        renderer.draw_image(context, corner[0], corner[1], self._image)
+        context.restore()
+
+    def _shade(self, lengths: NDArray[np.float32], pixels_per_point: float) -> NDArray[np.uint8]:
+        """Opacity rises with the ink, but more slowly than real overprinting, which would turn a
+        dense bundle into one flat shape."""
+        ink = lengths
+        ink *= self._ink * pixels_per_point
+        ink /= ink + 1
+        ink *= 255
+        image = np.empty((*ink.shape, 4), np.uint8)
+        color = np.array([*np.round(255 * np.array(to_rgb(self._color))), 0], np.uint8)
+        image.view(np.uint32).fill(color.view(np.uint32)[0])
+        image[..., 3] = ink
+        return image

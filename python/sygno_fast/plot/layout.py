@@ -1,0 +1,63 @@
+"""Where nodes and arcs go in the Structural-balance-viz picture (Galimberti et al., 2019)."""
+
+import heapq
+from collections import deque
+
+import numpy as np
+from numpy.typing import NDArray
+
+_STACK_WIDTH = 0.02  # about a marker's width: nodes closer than this would hide each other
+_LEAST_STACK = 16  # nodes in a full-height stack, so that short stacks stay compact
+_RISE = 0.42  # of an arc's control point, per unit of distance between its ends
+_BOW = 0.3  # sideways, per unit of height between its ends
+_LONG_ARC = 0.6  # from this width on, an arc no longer bows sideways and dips in full
+
+
+def stack_heights(x: NDArray[np.float64], order: NDArray[np.int32]) -> NDArray[np.float64]:
+    """Heights from 0 to at most 1. From the poles inwards, each node takes the lowest level at
+    which it hides no other. Among equal x, the least `order` is lowest."""
+    rounded = x.round(6)
+    levels = np.empty(len(x))
+    for side in (rounded < 0, rounded >= 0):
+        rows = np.flatnonzero(side)
+        rows = rows[np.lexsort((order[rows], -np.abs(rounded[rows])))]
+        in_the_way: deque[tuple[float, int]] = deque()
+        free: list[int] = []
+        for row, distance in zip(rows.tolist(), np.abs(rounded[rows]).tolist(), strict=True):
+            while in_the_way and in_the_way[0][0] - distance > _STACK_WIDTH:
+                heapq.heappush(free, in_the_way.popleft()[1])
+            levels[row] = level = heapq.heappop(free) if free else len(in_the_way)
+            in_the_way.append((distance, level))
+    return levels / max(float(levels.max()), _LEAST_STACK)
+
+
+def arcs(
+    start: NDArray[np.float64], end: NDArray[np.float64], positive: NDArray[np.bool_]
+) -> NDArray[np.float64]:
+    """The start, control point and end of a quadratic Bezier curve for each edge.
+
+    Positive edges arc upwards and negative ones dip below the axis. Within a stack, positive
+    edges bow outwards and negative ones inwards.
+    """
+    (x0, y0), (x1, y1) = start.T, end.T
+    width, middle_x, middle_y = np.abs(x1 - x0), (x0 + x1) / 2, (y0 + y1) / 2
+    reach = np.minimum(width / _LONG_ARC, 1)
+    sign = np.where(positive, 1.0, -1.0)
+    # A control point at minus the geometric mean of the ends' heights just touches the axis.
+    to_axis = np.where(positive, 0, reach * (middle_y + np.sqrt(y0 * y1)))
+    curves = np.empty((len(start), 3, 2))
+    curves[:, 0], curves[:, 2] = start, end
+    curves[:, 1, 0] = middle_x + sign * np.sign(middle_x) * _BOW * (1 - reach) * np.abs(y1 - y0)
+    curves[:, 1, 1] = middle_y + sign * _RISE * width - to_axis
+    return curves
+
+
+def extent(curves: NDArray[np.float64], axis: int) -> tuple[float, float]:
+    """The least and greatest coordinate that the curves reach."""
+    start, control, end = (np.ascontiguousarray(curves[:, point, axis]) for point in range(3))
+    turns = (control - start) * (control - end) > 0
+    first, second, third = start[turns], control[turns], end[turns]
+    reached = np.concatenate(
+        [start, end, (first * third - second**2) / (first + third - 2 * second)]
+    )
+    return float(reached.min()), float(reached.max())

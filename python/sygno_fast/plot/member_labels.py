@@ -1,0 +1,131 @@
+"""Finding members by name, and writing their names in the picture."""
+
+import difflib
+import re
+import unicodedata
+from collections.abc import Collection, Hashable, Iterable, Mapping
+
+import numpy as np
+from matplotlib.axes import Axes
+from numpy.typing import NDArray
+
+from sygno_fast.model import Graph
+
+_LABEL_POINTS = 8
+_LONGEST_LABEL = 32
+_NODE_CLEARANCE = 3.0
+# From a node to the near corner of its text, in points; the shortest first.
+_LEADERS = np.array(
+    [
+        (sideways * 10, upwards * rise)
+        for rise in range(10, 150, 5)
+        for upwards in (1, -1)
+        for sideways in (1, -1)
+    ],
+    float,
+)
+
+
+def _words(text: str) -> str:
+    """Lower case with no accents or punctuation, and a space on either side of each word."""
+    letters = "".join(
+        c for c in unicodedata.normalize("NFKD", text) if not unicodedata.combining(c)
+    )
+    return " " + " ".join(re.findall(r"\w+", letters.casefold())) + " "
+
+
+def find_members(graph: Graph, wanted: Iterable[Hashable]) -> list[int]:
+    """The rows of everyone meant by each id, surname, or set of words from a name."""
+    rows: list[int] = []
+    for key in wanted:
+        words = _words(str(key))
+        names = list(enumerate(graph.names))
+        found = (
+            [row for row, node in enumerate(graph.nodes) if node == key or str(node) == key]
+            or [row for row, name in names if _words(name.partition(",")[0]) == words]
+            or [
+                row
+                for row, name in names
+                if set() < set(words.split()) <= set(_words(name).split())
+            ]
+        )
+        if not found:
+            raise ValueError(_not_found(graph, key))
+        rows += found
+    return list(dict.fromkeys(rows))
+
+
+def _not_found(graph: Graph, key: Hashable) -> str:
+    words = _words(str(key))
+    for group in graph.dropped:
+        if key in group.members or any(words in _words(name) for name in group.names):
+            return f"cannot highlight {key!r}, who was dropped: {group.reason}"
+    surnames = {_words(name.partition(",")[0]): name for name in graph.names}
+    close = difflib.get_close_matches(words, surnames, n=1, cutoff=0.75)
+    hint = f"did you mean {surnames[close[0]]!r}?" if close else "give a name or an id"
+    return f"cannot highlight {key!r}: no member has that name; {hint}"
+
+
+def short_name(graph: Graph, row: int, name: str) -> str:
+    """``Manchin (D-WV)`` for a member with a party and a state, and otherwise their name."""
+    party, state = (
+        graph.attributes[key][row] if key in graph.attributes else None
+        for key in ("party", "state")
+    )
+    if party is not None and state is not None:
+        surname = name.partition(",")[0]
+        surname = "".join(
+            letter.lower() if before.isupper() else letter
+            for before, letter in zip(" " + surname, surname, strict=False)
+        )
+        name = f"{surname} ({str(party)[0]}-{state})"
+    name = " ".join(name.split())
+    return name if len(name) <= _LONGEST_LABEL else name[: _LONGEST_LABEL - 1] + "…"
+
+
+def add_labels(
+    ax: Axes, points: NDArray[np.float64], texts: Mapping[int, str], bold: Collection[int]
+) -> None:
+    """Write each row's text at the nearest spot that is clear of the nodes and the other texts."""
+    # In typographic points, from the axes' lower left corner.
+    scale = 72 / ax.figure.dpi
+    nodes = (ax.transData.transform(points) - ax.bbox.min) * scale
+    room = np.asarray(ax.bbox.size) * scale
+    centres = np.unique(nodes.round(), axis=0)  # of what is in the way
+    half_sizes = np.full(centres.shape, _NODE_CLEARANCE)
+    for row, text in texts.items():
+        half = np.array([(0.32 if row in bold else 0.28) * len(text) + 0.3, 0.8]) * _LABEL_POINTS
+        spots = nodes[row] + _LEADERS + np.sign(_LEADERS) * half
+        overlaps = (np.abs(spots[:, None] - centres) < half + half_sizes).all(axis=2).sum(axis=1)
+        outside = ((spots < half) | (spots > room - half)).any(axis=1)
+        best = np.argmin(overlaps + outside * len(centres))
+        leader = _LEADERS[best]
+        # Later texts keep off this one's leader line too.
+        along_leader = nodes[row] + np.linspace(0, 1, 8)[:, None] * leader
+        centres = np.vstack([centres, spots[best], along_leader])
+        half_sizes = np.vstack([half_sizes, half, np.ones_like(along_leader)])
+        rightwards, upwards = leader > 0
+        ax.annotate(
+            text,
+            tuple(points[row]),
+            xytext=tuple(leader),
+            textcoords="offset points",
+            ha="left" if rightwards else "right",
+            va="bottom" if upwards else "top",
+            fontsize=_LABEL_POINTS,
+            fontweight="bold" if row in bold else "normal",
+            color="#222222",
+            parse_math=False,
+            usetex=False,
+            zorder=8,
+            bbox={"boxstyle": "round,pad=0.2", "facecolor": "white", "linewidth": 0, "alpha": 0.9},
+            arrowprops={
+                "arrowstyle": "-",
+                "color": "#222222",
+                "linewidth": 0.6,
+                "shrinkA": 0,
+                "shrinkB": 6 if row in bold else 2,
+                "patchA": None,
+                "relpos": (not rightwards, not upwards),
+            },
+        ).set_in_layout(False)

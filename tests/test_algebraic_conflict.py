@@ -1,0 +1,95 @@
+import numpy as np
+import pytest
+from hypothesis import given, settings
+
+import sygno_fast as sf
+import twins
+from examples import five_nodes, matrices, noise_with_a_leaf, random_matrix, ring
+from sygno_fast.balance import eigensolver
+
+
+def assert_matches_lapack(matrix):
+    graph = sf.as_graph(matrix).largest_component()
+    laplacian = twins.laplacian(graph.adjacency.toarray())
+    result = sf.algebraic_conflict(graph)
+    rounding = 1e-13 * laplacian.max()
+    assert result.value == pytest.approx(np.linalg.eigvalsh(laplacian)[0], rel=1e-8, abs=rounding)
+    residual = np.linalg.norm(laplacian @ result.vector - result.value * result.vector)
+    assert result.residual == pytest.approx(residual, abs=rounding)
+    assert np.linalg.norm(result.vector) == pytest.approx(1)
+    assert result.labels.tolist() == (result.vector < 0).tolist()
+    assert result.labels.mean() <= 0.5
+    assert 0 <= result.normalized <= 1
+
+
+@given(matrices(1, 30))
+def test_small_graphs(matrix):
+    assert_matches_lapack(matrix)
+
+
+@settings(max_examples=20)
+@given(matrices(260, 330))
+def test_graphs_that_reach_lobpcg(matrix):
+    assert_matches_lapack(matrix)
+
+
+@pytest.mark.parametrize("weights", ["unit", "real", "extreme"])
+@pytest.mark.parametrize("seed", range(4))
+def test_sparse_graphs_whose_least_eigenvalues_are_close(weights, seed):
+    assert_matches_lapack(random_matrix(600, 0.006, weights, seed))
+
+
+def test_the_papers_example():
+    balanced = sf.algebraic_conflict(five_nodes(-1))
+    assert (balanced.value, balanced.normalized) == (0, 1)
+    np.testing.assert_allclose(balanced.vector, np.array([1, 1, 1, -1, -1]) * 0.4472, atol=1e-4)
+    unbalanced = sf.algebraic_conflict(five_nodes(1))
+    assert (unbalanced.value, unbalanced.normalized) == pytest.approx((0.5505, 0.7798), abs=1e-4)
+    expected = [0.5411, 0.2979, 0.4865, -0.5411, -0.2979]
+    np.testing.assert_allclose(unbalanced.vector, expected, atol=1e-4)
+
+
+@pytest.mark.parametrize("nodes", [3, 4, 30, 400, 20_000])
+def test_rings(nodes):
+    value = sf.algebraic_conflict(ring(nodes)).value
+    assert value == pytest.approx(4 * np.sin(np.pi / nodes / 2) ** 2, rel=1e-6)
+
+
+@pytest.mark.parametrize("half", [10, 200])
+def test_all_ones_being_an_eigenvector_does_not_mislead(half):
+    camps = np.repeat([1.0, -1.0], half)
+    matrix = np.outer(camps, camps) - np.eye(2 * half)
+    assert sf.algebraic_conflict(matrix).value == 0
+    for i, j in ((0, 1), (half, half + 1)):
+        matrix[i, j] = matrix[j, i] = -1
+    assert_matches_lapack(matrix)
+
+
+def test_one_negative_edge():
+    result = sf.algebraic_conflict([[0, -1], [-1, 0]])
+    assert (result.value, result.normalized, result.labels.tolist()) == (0, 1, [0, 1])
+
+
+def test_normalization_uses_the_weights():
+    result = sf.algebraic_conflict([[0, 5, -2], [5, 0, 0.25], [-2, 0.25, 0]])
+    assert result.normalized == pytest.approx(1 - result.value / ((5.25 + 2.25) / 2 - 0.25))
+
+
+def test_a_disconnected_graph_is_refused():
+    matrix = np.pad(ring(30).adjacency.toarray(), (0, 1))
+    with pytest.raises(ValueError, match=r"disconnected.*Graph\.largest_component\(\)"):
+        sf.algebraic_conflict(matrix)
+
+
+def test_a_leaf_marks_the_result_as_localized():
+    noise, with_leaf = map(sf.algebraic_conflict, (random_matrix(100), noise_with_a_leaf()))
+    assert (noise.normalized, noise.localized) == (pytest.approx(0.18, abs=0.03), False)
+    assert (with_leaf.normalized, with_leaf.localized) == (pytest.approx(0.99, abs=0.01), True)
+    assert "localized" in repr(with_leaf)
+
+
+def test_it_raises_rather_than_stop_early(monkeypatch):
+    monkeypatch.setattr(eigensolver, "_CHEAP_ITERATIONS", 1)
+    monkeypatch.setattr(eigensolver, "_FACTORED_ITERATIONS", 1)
+    with pytest.raises(sf.ConvergenceError):
+        sf.algebraic_conflict(random_matrix(400))

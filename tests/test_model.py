@@ -1,0 +1,155 @@
+import dataclasses
+import pickle
+
+import networkx as nx
+import numpy as np
+import pandas as pd
+import pytest
+from scipy import sparse
+
+import sygno_fast as sf
+from examples import CAMPS, random_matrix
+from sygno_fast import Cast
+
+
+def test_from_matrix():
+    matrix = np.array([[1, -1, 0], [np.nan, 1, -1]])
+    votes = sf.Votes.from_matrix(matrix, members=["NA", "b"], parties=np.array(["X", "Y"]))
+    assert votes.casts.tolist() == [
+        [Cast.YEA, Cast.NAY, Cast.ABSENT],
+        [Cast.ABSENT, Cast.YEA, Cast.NAY],
+    ]
+    assert (votes.members, votes.parties) == (("NA", "b"), ("X", "Y"))
+    assert votes.votes_cast.tolist() == [2, 2]
+    assert matrix.flags.writeable
+
+
+@pytest.mark.parametrize("parties", [{"b": "Y", "a": "X"}, pd.Series({"b": "Y", "a": "X"})])
+def test_parties_by_id_follow_a_frames_index(parties):
+    votes = sf.Votes.from_matrix(pd.DataFrame([[1], [-1]], index=["a", "b"]), parties=parties)
+    assert (votes.members, votes.parties) == (("a", "b"), ("X", "Y"))
+
+
+@pytest.mark.parametrize(
+    ("codes", "zero"),
+    [
+        ("1/0", Cast.NAY),
+        ("signed", Cast.ABSENT),
+        ("voteview", Cast.NOT_MEMBER),
+        ({1: "yea", 0: "abstain"}, Cast.ABSTAIN),
+    ],
+)
+def test_zeros_and_ones_need_a_coding(codes, zero):
+    with pytest.raises(ValueError, match="codes='1/0'"):
+        sf.Votes.from_matrix([[1, 0]])
+    assert sf.Votes.from_matrix([[1, 0]], codes=codes).casts.tolist() == [[Cast.YEA, zero]]
+
+
+@pytest.mark.parametrize(
+    ("matrix", "options", "message"),
+    [
+        ([[1, -1], [1, 6]], {}, "row 1, column 1 is 6"),
+        (np.array([[1, 255]], np.uint8), {}, "is 255"),
+        ([1, -1], {}, "members x roll calls"),
+        ([["yes"]], {}, "numbers"),
+        ([[1], [-1]], {"members": ["a", "a"]}, "two members are named 'a'"),
+        ([[1], [-1]], {"members": ["a", None]}, "blank"),
+        ([[1], [-1]], {"members": ["a"]}, "1 names were given for 2"),
+        ([[1], [-1]], {"parties": ["X"]}, "1 values of 'party'"),
+        ([[1]], {"codes": {1: "maybe"}}, "maybe"),
+    ],
+)
+def test_bad_matrices(matrix, options, message):
+    with pytest.raises(ValueError, match=message):
+        sf.Votes.from_matrix(matrix, **options)
+
+
+@pytest.mark.parametrize(
+    "convert",
+    [
+        np.asfortranarray,
+        np.ndarray.tolist,
+        lambda matrix: matrix.astype(np.int8),
+        sparse.csr_array,
+        sparse.coo_matrix,
+        sparse.lil_array,
+        pd.DataFrame,
+        nx.from_numpy_array,
+    ],
+)
+def test_every_form_gives_the_same_graph(convert):
+    matrix = random_matrix(9, 0.5, "integer") + np.diag([2, 0, 0, 0, 0, 0, 0, 0, -1])
+    graph = sf.as_graph(convert(matrix))
+    np.testing.assert_array_equal(graph.adjacency.toarray(), matrix)
+    assert graph.n_edges == np.count_nonzero(np.triu(matrix))
+
+
+def test_networkx_order_signs_and_attributes():
+    source = nx.Graph()
+    source.add_nodes_from([("z", {"party": "X"}), (("a", 1), {}), ("m", {})])
+    source.add_edges_from([("m", "z", {"sign": -1}), ("m", ("a", 1), {"weight": 2, "sign": -1})])
+    graph = sf.as_graph(source)
+    assert graph.adjacency.toarray()[2].tolist() == [-1, 2, 0]
+    assert graph.attributes["party"] == ("X", None, None)
+    assert list(sf.frustration(source).to_frame()["label"].items()) == [
+        ("z", 1),
+        (("a", 1), 0),
+        ("m", 0),
+    ]
+
+
+def test_unsorted_repeated_and_zero_entries_leave_the_callers_matrix_alone():
+    arrays = ([0.0, 1, 2, 3, 0], [2, 1, 1, 0, 0], [0, 3, 4, 5])
+    matrix = sparse.csr_array(arrays, shape=(3, 3))
+    assert sf.as_graph(matrix).adjacency.toarray().tolist() == [[0, 3, 0], [3, 0, 0], [0, 0, 0]]
+    assert (matrix.data.tolist(), matrix.indices.tolist()) == arrays[:2]
+
+
+@pytest.mark.parametrize(
+    ("graph", "message"),
+    [
+        ([[0, 1], [-1, 0]], "row 0, column 1.*symmetric"),
+        ([[0, 0], [1, 0]], "row 1, column 0.*symmetric"),
+        ([[0, 0, 0], [0, 0, 1], [1, 1, 0]], "row 2, column 0.*symmetric"),
+        ([[0, np.nan], [np.nan, 0]], "NaN"),
+        ([[np.inf]], "infinite"),
+        ([[0, 1j], [1j, 0]], "real numbers"),
+        (np.ones((2, 3)), "square"),
+        ("graph.csv", "real numbers"),
+        (nx.DiGraph([(0, 1)]), "directed"),
+        (nx.MultiGraph([(0, 1, {"weight": 1}), (1, 0, {"weight": -1})]), "both 1 and -1"),
+        (sf.simulate_votes(3, 3), "threshold_network"),
+    ],
+)
+def test_bad_graphs(graph, message):
+    with pytest.raises(ValueError, match=message):
+        sf.as_graph(graph)
+
+
+def test_a_matrix_that_is_symmetric_but_for_rounding():
+    matrix = sf.as_graph([[0, 0.1 + 0.2], [0.3, 0]]).adjacency.toarray()
+    assert matrix[0, 1] == matrix[1, 0]
+
+
+def test_largest_component():
+    graph = sf.Graph.from_edges(
+        [("a", "b", 1), ("c", "d", -1), ("d", "e", 2)], attributes={"party": "VWXYZ"}
+    ).largest_component()
+    assert (graph.nodes, graph.attributes["party"]) == (("c", "d", "e"), ("X", "Y", "Z"))
+    assert graph.adjacency.toarray()[1].tolist() == [-1, 0, 2]
+    assert graph.dropped[0].members == ("a", "b")
+
+
+def test_graphs_cannot_be_changed():
+    with pytest.raises(ValueError, match="read-only"):
+        CAMPS.adjacency.data[0] = 5
+    with pytest.raises(ValueError, match="WRITEABLE"):
+        CAMPS.core.neighbors.setflags(write=True)
+    with pytest.raises(dataclasses.FrozenInstanceError):
+        CAMPS.nodes = ()
+
+
+def test_pickling():
+    votes = pickle.loads(pickle.dumps(sf.simulate_votes(20, 50)))
+    result = sf.polarization(votes)
+    pd.testing.assert_frame_equal(pickle.loads(pickle.dumps(result)).members, result.members)

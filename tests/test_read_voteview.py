@@ -1,0 +1,180 @@
+import bz2
+import gzip
+import lzma
+import random
+
+import numpy as np
+import pytest
+
+import sygno_fast as sf
+from examples import members_text, ord_text, votes_text, write_senate
+from sygno_fast import Cast
+
+
+def assert_is_the_senate(votes):
+    assert votes.members == (101, 102, 103, 204, 205, 206)
+    assert votes.parties == ("Democrat",) * 3 + ("Republican",) * 3
+    assert votes.attributes["name"][1] == "BIRCH, Zoë"
+    assert votes.casts[:, 0].tolist() == [Cast.YEA] * 3 + [Cast.NAY] * 2 + [Cast.NOT_MEMBER]
+    assert votes.casts[:3, 5].tolist() == [Cast.YEA, Cast.ABSENT, Cast.ABSTAIN]
+    assert votes.shape == (6, 6)
+
+
+def separated_by(separator):
+    def change(text):
+        parts = text.split('"')
+        parts[::2] = [part.replace(",", separator) for part in parts[::2]]
+        return '"'.join(parts)
+
+    return change
+
+
+def shuffled(text):
+    header, *rows = text.splitlines(keepends=True)
+    return header + "".join(random.Random(0).sample(rows, len(rows)))
+
+
+FORMS = {
+    "clean": lambda text: text,
+    "semicolons": separated_by(";"),
+    "tabs": separated_by("\t"),
+    "decimal commas": lambda text: separated_by(";")(text).replace(";101;", ";101,0;"),
+    "float ids": lambda text: text.replace(",101,", ",101.0,", 2),
+    "crlf": lambda text: text.replace("\n", "\r\n"),
+    "cr": lambda text: text.replace("\n", "\r"),
+    "no last newline": str.rstrip,
+    "bom": lambda text: text.encode("utf-8-sig"),
+    "utf-16": lambda text: text.encode("utf-16"),
+    "windows-1252": lambda text: text.encode("cp1252"),
+    "title": lambda text: "Senate votes, by icpsr\n\n" + text,
+    "case and padding": lambda text: text.replace("icpsr", " ICPSR ").replace("Senate", " senate"),
+    "empty rows": lambda text: text.replace("\n", "\n\n,,,,,\n  \n", 2),
+    "trailing separator": lambda text: text.replace("\n", ",\n"),
+    "trailing separator on rows": lambda text: text.replace("\n", ",\n").replace(",\n", "\n", 1),
+    "shuffled": shuffled,
+    "gzip": lambda text: gzip.compress(text.encode()),
+    "bzip2": lambda text: bz2.compress(text.encode()),
+    "xz": lambda text: lzma.compress(text.encode()),
+}
+
+
+@pytest.mark.parametrize("form", FORMS)
+def test_forms_of_the_same_files(tmp_path, form):
+    path = write_senate(tmp_path, FORMS[form](votes_text()), FORMS[form](members_text()))
+    assert_is_the_senate(sf.read_voteview(path))
+
+
+@pytest.mark.parametrize("form", ["clean", "crlf", "bom", "utf-16", "xz"])
+def test_ord(tmp_path, form):
+    text = FORMS[form](ord_text() + "\n")
+    (tmp_path / "sen116.ORD").write_bytes(text if isinstance(text, bytes) else text.encode())
+    votes = sf.read_voteview(tmp_path / "sen116.ORD")
+    assert_is_the_senate(votes)
+    assert votes.title == "116th Senate"
+
+
+def test_the_president_is_dropped_unless_asked_for(tmp_path):
+    path = write_senate(tmp_path)
+    assert sf.read_voteview(path).dropped[0].names == ("PINE, Pat",)
+    assert sf.read_voteview(path, president=True).members[-1] == 99912
+
+
+def test_without_a_members_file(tmp_path):
+    (tmp_path / "votes.csv").write_text(votes_text())
+    votes = sf.read_voteview(tmp_path / "votes.csv")
+    assert 99912 not in votes.members
+    with pytest.raises(ValueError, match=r"S116_members\.csv.*threshold="):
+        sf.polarization(votes)
+    assert sf.polarization(votes, threshold=0.5).frustration.value == 0
+
+
+def test_the_order_in_which_members_files_are_tried(tmp_path):
+    (tmp_path / "mine_votes.csv").write_text(votes_text())
+    (tmp_path / "Hall_members.csv").write_text(members_text(chamber="House"))
+    for name in ("Sall_members.csv", "HSall_members.csv", "s116_MEMBERS.csv", "mine_members.csv"):
+        (tmp_path / name).write_text(members_text().replace("ALDER, Ann", name), encoding="utf-8")
+        assert sf.read_voteview(tmp_path / "mine_votes.csv").attributes["name"][0] == name
+
+
+def test_sittings_are_never_pooled(tmp_path):
+    others = [votes_text(116, "House"), votes_text(115)]
+    others = [text.partition("\n")[2].replace(",1,99.5", ",6,99.5") for text in others]
+    path = write_senate(tmp_path, votes_text() + "".join(others))
+    with pytest.raises(ValueError, match="congress= and chamber="):
+        sf.read_voteview(path)
+    with pytest.raises(ValueError, match=r"choose one with chamber=$"):
+        sf.read_voteview(path, congress=116)
+    with pytest.raises(ValueError, match="no votes for Congress 9; it holds the 115th Senate"):
+        sf.read_voteview(path, congress=9)
+    assert_is_the_senate(sf.read_voteview(path, congress=116, chamber="senate"))
+
+
+def test_ord_sittings_are_never_pooled(tmp_path):
+    path = tmp_path / "both.ord"
+    path.write_text(ord_text() + ord_text(115, district=3), encoding="utf-8")
+    with pytest.raises(ValueError, match="115th House and the 116th Senate"):
+        sf.read_voteview(path)
+    assert_is_the_senate(sf.read_voteview(path, congress=116))
+    path.write_text(ord_text() * 3 + ord_text(district=3), encoding="utf-8")
+    with pytest.raises(ValueError, match="mixes Senators and Representatives"):
+        sf.read_voteview(path)
+
+
+def test_repeated_rows_count_once(tmp_path):
+    votes = sf.read_voteview(write_senate(tmp_path, votes_text() + "116,Senate,1,101,1,99.5\n"))
+    assert_is_the_senate(votes)
+    assert "1 repeated" in votes.notes[0]
+
+
+LAST_LINE = votes_text().count("\n")
+
+
+@pytest.mark.parametrize(
+    ("votes", "members", "message"),
+    [
+        (votes_text() + "116,Senate,1,101,6,9\n", None, f"line {LAST_LINE + 1}: icpsr 101.*call 1"),
+        (votes_text() + "\n \n116,Senate,7,,6,9\n", None, f"line {LAST_LINE + 3}: icpsr is blank"),
+        ("Title\n" + votes_text().replace(",102,1,", ",102,Talvez,"), None, "line 4.*'Talvez'"),
+        (votes_text().replace(",102,1,", ",102,12,"), None, "cast_code is '12'"),
+        (votes_text().replace(",102,", ",102.5,"), None, "whole number"),
+        (votes_text()[:-12], None, f"line {LAST_LINE}: expected 6 fields.*cut off"),
+        (lzma.compress(votes_text().encode())[:-30], None, "cut off or damaged"),
+        (gzip.compress(votes_text().encode())[:-30], None, "cut off or damaged"),
+        ("\n", None, "is empty"),
+        (votes_text().partition("\n")[0] + "\n\n", None, "no rows"),
+        (members_text(), None, "no column named rollnumber or cast_code"),
+        (votes_text().replace("prob", "icpsr"), None, "2 columns are named 'icpsr'"),
+        (bytes(range(256)) * 9, None, "S116_votes.csv"),
+        (None, members_text(115), "no member of the 116th Senate"),
+        (None, members_text()[: members_text().index("116,Senate,102")], "lacks 5 of the members"),
+        (None, members_text() + "116,Senate,101,AA,200,X\n", "line 9: icpsr 101 is listed again"),
+    ],
+    ids=lambda value: value if isinstance(value, str) and len(value) < 50 else "",
+)
+def test_bad_files(tmp_path, votes, members, message):
+    with pytest.raises(ValueError, match=message):
+        sf.read_voteview(write_senate(tmp_path, votes, members))
+
+
+def test_a_cut_off_ord_file(tmp_path):
+    (tmp_path / "s.ord").write_text(ord_text()[:-3], encoding="utf-8")
+    with pytest.raises(ValueError, match=r"line 7.*6 digits"):
+        sf.read_voteview(tmp_path / "s.ord")
+
+
+def test_a_member_missing_from_the_members_file_is_kept_and_noted(tmp_path):
+    votes = sf.read_voteview(write_senate(tmp_path, members=members_text().replace(",206,", ",9,")))
+    assert votes.parties[-1] is None
+    assert "206" in votes.notes[0]
+
+
+def test_ord_and_csv_of_one_senate_agree(voteview):
+    csv, ord_ = (sf.read_voteview(voteview / f"S082_votes.{kind}") for kind in ("csv.xz", "ord"))
+    assert (csv.members, csv.parties) == (ord_.members, ord_.parties)
+    np.testing.assert_array_equal(sf.agreement(csv).agree, sf.agreement(ord_).agree)
+
+
+def test_a_senate_inside_a_file_of_both_chambers(voteview):
+    alone = sf.read_voteview(voteview / "S117_votes.csv.xz")
+    inside = sf.read_voteview(voteview / "HS117_votes.csv.xz", chamber="Senate")
+    np.testing.assert_array_equal(alone.casts, inside.casts)

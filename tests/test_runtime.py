@@ -1,0 +1,98 @@
+import ast
+import subprocess
+import sys
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+
+import numpy as np
+import pytest
+
+import sygno_fast as sf
+from examples import CAMPS
+from sygno_fast import _core
+
+LAYERS = ["_core", "runtime", "model", "io", "networks", "balance", "analysis", "plot", "cli"]
+
+
+def run_python(code):
+    done = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, timeout=120)
+    assert done.returncode == 0, done.stderr
+    return done.stdout.strip()
+
+
+def test_import_is_light():
+    loaded = run_python("import sys, sygno_fast; print(*sys.modules)").split()
+    assert not {"numba", "pandas", "matplotlib", "networkx", "pyarrow", "requests"} & set(loaded)
+
+
+def test_imports_point_one_way():
+    package = Path(sf.__file__).parent
+    for layer in LAYERS:
+        for path in (package / layer).glob("*.py"):
+            for node in ast.walk(ast.parse(path.read_text(encoding="utf-8"))):
+                if isinstance(node, ast.ImportFrom) and node.module.startswith("sygno_fast."):
+                    assert LAYERS.index(node.module.split(".")[1]) <= LAYERS.index(layer), path
+
+
+def test_calls_from_several_threads():
+    votes = sf.simulate_votes(300, 400)
+    with ThreadPoolExecutor(4) as pool:
+        results = list(pool.map(sf.polarization, [votes] * 8))
+    assert len({(round(r.conflict.value, 9), r.frustration.value) for r in results}) == 1
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="forks")
+def test_fork_after_a_parallel_call():
+    code = """
+import multiprocessing, sygno_fast as sf
+def job(): return sf.polarization(sf.simulate_votes(500, 3000), threads=4).frustration.value
+before = job()
+with multiprocessing.get_context("fork").Pool(1) as pool:
+    print(pool.apply(job) == before)
+"""
+    assert run_python(code) == "True"
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="sends a signal")
+@pytest.mark.parametrize("threads", [1, 3])
+def test_ctrl_c_stops_a_search_and_the_next_call_works(threads):
+    code = f"""
+import os, signal, threading, numpy as np, sygno_fast as sf
+signal.signal(signal.SIGINT, signal.default_int_handler)
+upper = np.triu(np.random.default_rng(0).choice([-1, 1], (300, 300)), 1)
+threading.Timer(0.3, os.kill, (os.getpid(), signal.SIGINT)).start()
+try:
+    sf.frustration(upper + upper.T, time_limit=3600, threads={threads})
+except KeyboardInterrupt:
+    print(sf.frustration(np.eye(3) - 1).value)
+"""
+    assert run_python(code) == "1.0"
+
+
+def integers(*values):
+    return np.array(values, np.int32)
+
+
+@pytest.mark.parametrize(
+    "call",
+    [
+        lambda: _core.SignedGraph(integers(), integers(), np.ones(0)),
+        lambda: _core.SignedGraph(integers(0, 5), integers(0), np.ones(1)),
+        lambda: _core.SignedGraph(integers(0, 1, 2), integers(7, 0), np.ones(2)),
+        lambda: _core.SignedGraph(integers(0, 1, 2), integers(-1, 0), np.ones(2)),
+        lambda: CAMPS.core.count_contradictions(integers(0)),
+        lambda: CAMPS.core.frustrated_weight(np.ones(1, np.int8)),
+        lambda: _core.pivot(*[(integers(1), integers(0))] * 3, 1, 1),
+        lambda: _core.pivot(*[(integers(0), integers(-1))] * 3, 1, 1),
+        lambda: _core.count_agreement(np.zeros(3, np.uint8), [0] * 16, "portable", 1),
+        lambda: _core.count_agreement(np.zeros((3, 3), np.uint8), [0] * 16, "other", 1),
+        lambda: _core.bin_shares(
+            *(np.full((2, 2), n, np.int32) for n in (9, 1)), integers(0, 1), 9
+        ),
+        lambda: _core.threshold_graph(integers([0, 1], [0, 0]), np.ones((2, 2), np.int32), 0, 0),
+        lambda: _core.accumulate_curves(np.zeros((1, 2, 2)), 5, 5, 1),
+    ],
+)
+def test_the_core_checks_its_arguments(call):
+    with pytest.raises(ValueError):  # noqa: PT011 (each has its own message)
+        call()
