@@ -20,12 +20,14 @@ add_library(sygno_kernels STATIC
   cpp/frustration/cycle_packing.cpp
   cpp/frustration/enumeration.cpp
   cpp/frustration/frustration.cpp
+  cpp/graph/combine.cpp
   cpp/graph/signed_graph.cpp
   cpp/graph/structure.cpp
   cpp/networks/threshold.cpp
   cpp/plot/arcs.cpp
   cpp/runtime/simd.cpp
-  cpp/votes/pivot.cpp)
+  cpp/tables/pivot.cpp
+  cpp/tables/text_encoder.cpp)
 target_include_directories(sygno_kernels PUBLIC cpp)
 target_link_libraries(sygno_kernels PUBLIC Threads::Threads)
 

@@ -8,11 +8,13 @@
 
 #include "agreement/agreement.hpp"
 #include "frustration/frustration.hpp"
+#include "graph/combine.hpp"
 #include "graph/structure.hpp"
 #include "networks/threshold.hpp"
 #include "plot/arcs.hpp"
 #include "runtime/simd.hpp"
-#include "votes/pivot.hpp"
+#include "tables/pivot.hpp"
+#include "tables/text_encoder.hpp"
 
 namespace py = pybind11;
 using namespace pybind11::literals;
@@ -90,19 +92,51 @@ PairCounts pair_counts(const Integers& agree, const Integers& shared) {
   return {agree.data(), shared.data(), static_cast<std::size_t>(agree.shape(0))};
 }
 
-void bind_votes(py::module_& module) {
-  using Coded = std::pair<Integers, Integers>;
-  module.def("pivot", [](const Coded& member, const Coded& rollcall, const Coded& cast,
-                         std::size_t members, std::size_t rollcalls) {
-    auto column = [](const Coded& coded) {
-      return CodedColumn{span_of(coded.first), span_of(coded.second)};
-    };
-    auto casts = new_matrix<std::uint8_t>(members, rollcalls);
-    const PivotReport report = pivot(column(member), column(rollcall), column(cast), members,
-                                     rollcalls, casts.mutable_data());
-    return py::make_tuple(casts, report.repeats, report.conflict);
+using Coded =
+    std::pair<std::variant<Array<std::uint8_t>, Array<std::uint16_t>, Integers>, Integers>;
+
+CodedColumn column(const Coded& coded) {
+  return std::visit(
+      [&](const auto& codes) { return CodedColumn{span_of(codes), span_of(coded.second)}; },
+      coded.first);
+}
+
+void bind_tables(py::module_& module) {
+  py::class_<TextEncoder>(module, "TextEncoder")
+      .def(py::init())
+      .def("encode",
+           [](TextEncoder& encoder, const Integers& offsets, const Array<std::uint8_t>& bytes) {
+             require(offsets.size() > 0, "offsets are needed");
+             const TextCells cells{
+                 span_of(offsets),
+                 {reinterpret_cast<const char*>(bytes.data()), span_of(bytes).size()}};
+             Integers codes(offsets.size() - 1);
+             const std::size_t distinct = interruptible(
+                 [&, first = codes.mutable_data()](auto&) { return encoder.encode(cells, first); });
+             return py::make_tuple(codes, distinct);
+           })
+      .def("texts", [](TextEncoder& encoder) {
+        py::list found;
+        for (const std::string& text : encoder.texts()) found.append(py::bytes(text));
+        return found;
+      });
+
+  module.def("single_values", [](const Coded& key, const Coded& detail, std::size_t keys) {
+    return array_of(single_values(column(key), column(detail), keys));
   });
 
+  module.def("pivot", [](const Coded& member, const Coded& rollcall, const Coded& cast,
+                         std::size_t members, std::size_t rollcalls) {
+    auto casts = new_matrix<std::uint8_t>(members, rollcalls);
+    const std::array columns{column(member), column(rollcall), column(cast)};
+    const PivotReport report = interruptible([&, cells = casts.mutable_data()](auto&) {
+      return pivot(columns[0], columns[1], columns[2], members, rollcalls, cells);
+    });
+    return py::make_tuple(casts, report.repeats, report.conflict);
+  });
+}
+
+void bind_votes(py::module_& module) {
   module.def("count_agreement", [](const Array<std::uint8_t>& casts, const Sides& sides,
                                    const std::string& simd, int threads) {
     require(casts.ndim() == 2, "a members x roll calls matrix is needed");
@@ -151,6 +185,16 @@ void bind_graph(py::module_& module) {
              const Components found = find_components(graph);
              return py::make_tuple(found.count, array_of(found.component), array_of(found.camps));
            })
+      .def("subgraph",
+           [](const SignedGraph& graph, const Integers& nodes) {
+             std::vector<Node> places(graph.nodes(), -1);
+             Node previous = -1, place = 0;
+             for (const Node node : span_of(nodes)) {
+               require(previous < node && node < graph.nodes(), "nodes in rising order are needed");
+               places[previous = node] = place++;
+             }
+             return subgraph(graph, span_of(nodes), places);
+           })
       .def("frustrated_weight",
            [](const SignedGraph& graph, const Array<std::int8_t>& camps) {
              return frustrated_weight(graph, vector_of(camps));
@@ -176,6 +220,17 @@ void bind_graph(py::module_& module) {
       });
 }
 
+void bind_combine(py::module_& module) {
+  module.def("combine_edges", [](Node nodes, const Integers& sources, const Integers& targets,
+                                 const Array<double>& weights, int rule) {
+    require(rule >= 0 && rule <= static_cast<int>(Combine::kSign), "unknown rule");
+    Combined found = combine_edges(nodes, span_of(sources), span_of(targets), span_of(weights),
+                                   static_cast<Combine>(rule));
+    return py::make_tuple(std::move(found.graph), array_of(found.loops), found.merged,
+                          found.cancelled, found.disagreeing);
+  });
+}
+
 void bind_plot(py::module_& module) {
   module.def("accumulate_curves", [](const Array<double>& points, std::size_t width,
                                      std::size_t height, int threads) {
@@ -197,6 +252,8 @@ PYBIND11_MODULE(_core, module) {
   module.attr("compiler") = SYGNO_COMPILER;
   module.def("simd_levels", &simd_levels);
   bind_graph(module);
+  bind_combine(module);
+  bind_tables(module);
   bind_votes(module);
   bind_plot(module);
 }

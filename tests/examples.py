@@ -4,6 +4,7 @@ import numpy as np
 from hypothesis import strategies as st
 
 import sygno_fast as sf
+from forms import save
 
 CAMPS = sf.Graph.from_edges(
     [(0, 1, 1), (2, 3, 1), (0, 2, -1), (0, 3, -1), (1, 2, -1), (1, 3, -1)], nodes=range(4)
@@ -97,8 +98,5 @@ def ord_text(congress=116, district=0):
 
 
 def write_senate(folder, votes=None, members=None):
-    for kind, text in (("votes", votes or votes_text()), ("members", members or members_text())):
-        (folder / f"S116_{kind}.csv").write_bytes(
-            text if isinstance(text, bytes) else text.encode()
-        )
-    return folder / "S116_votes.csv"
+    save(folder / "S116_members.csv", members or members_text())
+    return save(folder / "S116_votes.csv", votes or votes_text())

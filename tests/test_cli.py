@@ -8,6 +8,7 @@ from matplotlib.figure import Figure
 
 import sygno_fast as sf
 from examples import members_text, votes_text, write_senate
+from forms import save
 from sygno_fast.cli import main
 
 
@@ -117,3 +118,52 @@ def test_bad_usage(fail, arguments, message):
 def test_errors_name_the_flag(fail, tmp_path):
     both = votes_text() + votes_text(chamber="House").partition("\n")[2]
     assert fail("analyze", write_senate(tmp_path, both)).endswith("choose one with --chamber\n")
+
+
+@pytest.mark.parametrize(
+    ("arguments", "expected"),
+    [
+        (["graph-files/GAMA.NET"], "index 7, proven optimal"),
+        (["graph-files/out.ucidata-gama"], "58 edges"),
+        (["graphs/tribes.csv.xz"], "16 nodes"),
+        (
+            ["graph-files/soc-sign-bitcoinalpha.csv.gz", "--combine", "sign"],
+            "no measure of balance",
+        ),
+        (["other-votes/govtrack"], "100 members, 14 roll calls"),
+        (["other-votes/house-votes-84.data"], "16 roll calls"),
+        (["voteview/H116_wide.csv.xz", "--codes", "voteview"], "952 roll calls"),
+        (["voteview/HS117_votes.csv.xz", "--codes", "voteview", "--chamber", "s"], "5,145 edges"),
+        (
+            [
+                "brazil/dilma1/votos.csv.bz2",
+                "--rollcalls",
+                "brazil/dilma1/proposicoes.csv.bz2",
+                "--date-format",
+                "%y%m%d",
+                "--where",
+                "year=2011",
+            ],
+            "82 roll calls",
+        ),
+    ],
+)
+def test_real_files_of_other_kinds(run, data, monkeypatch, arguments, expected):
+    monkeypatch.chdir(data)
+    assert expected in run("analyze", *arguments)
+
+
+def test_a_graph_file(run, fail, tmp_path):
+    path = save(tmp_path / "ties.txt", "a b 1\nb a 3\nb c -1\nx y 1\n")
+    assert "--combine mean" in fail("analyze", path)
+    assert "--president does not apply to a graph" in fail("analyze", path, "--president")
+    summary = run("analyze", path, "--combine", "mean", "--out", tmp_path / "out")
+    assert "largest connected component): x; y" in summary
+    assert "1 repeated or reversed edges were merged" in summary
+
+
+def test_codes_and_filters(run, tmp_path):
+    path = save(tmp_path / "v.csv", "who,on,how\nA,1,1\nB,1,2\nA,2,1\nB,2,1\n")
+    columns = ["--member", "who", "--rollcall", "on", "--vote", "how", "--threshold", "0.5"]
+    summary = run("analyze", path, *columns, "--codes", "1=yea, 2=nay", "--min-minority", "0.1")
+    assert "1 roll calls were dropped" in summary

@@ -117,7 +117,7 @@ def test_unsorted_repeated_and_zero_entries_leave_the_callers_matrix_alone():
         (np.ones((2, 3)), "square"),
         ("graph.csv", "real numbers"),
         (nx.DiGraph([(0, 1)]), "directed"),
-        (nx.MultiGraph([(0, 1, {"weight": 1}), (1, 0, {"weight": -1})]), "both 1 and -1"),
+        (nx.MultiGraph([(0, 1, {"weight": 1}), (1, 0, {"weight": -1})]), "0 - 1.*combine="),
         (sf.simulate_votes(3, 3), "threshold_network"),
     ],
 )

@@ -3,6 +3,7 @@ import pandas as pd
 import pytest
 
 import sygno_fast as sf
+import twins
 from examples import noise_with_a_leaf
 
 SITTINGS = [
@@ -51,12 +52,17 @@ def test_the_setting_that_the_papers_text_describes(house_108):
     assert result.frustration.normalized == pytest.approx(0.979, abs=0.001)
 
 
-@pytest.mark.parametrize(("congress", "position"), [(114, -0.91), (115, -0.72), (116, -0.27)])
-def test_manchin(voteview, expected, congress, position):
-    votes = sf.read_voteview(voteview / f"S{congress}_votes.csv.xz")
-    members = sf.polarization(votes, threshold=expected.threshold["Senate", congress, 0]).members
-    manchin = members[members["name"].str.startswith("MANCHIN")]
-    assert manchin["position"].item() == pytest.approx(position, abs=0.01)
+def test_manchin_nears_the_centre_but_does_not_cross(voteview):
+    positions = []
+    for congress in (114, 115, 116):
+        result = sf.polarization(sf.read_voteview(voteview / f"S{congress}_votes.csv.xz"))
+        democrats = result.members.query("party == 'Democrat'")
+        [row] = np.flatnonzero(result.members["name"].str.startswith("MANCHIN"))
+        vector = np.linalg.eigh(twins.laplacian(result.graph.adjacency.toarray()))[1][:, 0]
+        assert result.positions[row] == pytest.approx(-abs(vector[row]) / abs(vector).max())
+        positions.append(result.positions[row])
+    assert positions == sorted(positions)
+    assert positions[-1] == democrats["position"].max()
 
 
 def test_members_with_a_handful_of_votes_are_not_centrists(voteview):

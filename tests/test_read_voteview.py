@@ -1,13 +1,12 @@
-import bz2
 import gzip
 import lzma
-import random
 
 import numpy as np
 import pytest
 
 import sygno_fast as sf
 from examples import members_text, ord_text, votes_text, write_senate
+from forms import FORMS, save
 from sygno_fast import Cast
 
 
@@ -20,44 +19,6 @@ def assert_is_the_senate(votes):
     assert votes.shape == (6, 6)
 
 
-def separated_by(separator):
-    def change(text):
-        parts = text.split('"')
-        parts[::2] = [part.replace(",", separator) for part in parts[::2]]
-        return '"'.join(parts)
-
-    return change
-
-
-def shuffled(text):
-    header, *rows = text.splitlines(keepends=True)
-    return header + "".join(random.Random(0).sample(rows, len(rows)))
-
-
-FORMS = {
-    "clean": lambda text: text,
-    "semicolons": separated_by(";"),
-    "tabs": separated_by("\t"),
-    "decimal commas": lambda text: separated_by(";")(text).replace(";101;", ";101,0;"),
-    "float ids": lambda text: text.replace(",101,", ",101.0,", 2),
-    "crlf": lambda text: text.replace("\n", "\r\n"),
-    "cr": lambda text: text.replace("\n", "\r"),
-    "no last newline": str.rstrip,
-    "bom": lambda text: text.encode("utf-8-sig"),
-    "utf-16": lambda text: text.encode("utf-16"),
-    "windows-1252": lambda text: text.encode("cp1252"),
-    "title": lambda text: "Senate votes, by icpsr\n\n" + text,
-    "case and padding": lambda text: text.replace("icpsr", " ICPSR ").replace("Senate", " senate"),
-    "empty rows": lambda text: text.replace("\n", "\n\n,,,,,\n  \n", 2),
-    "trailing separator": lambda text: text.replace("\n", ",\n"),
-    "trailing separator on rows": lambda text: text.replace("\n", ",\n").replace(",\n", "\n", 1),
-    "shuffled": shuffled,
-    "gzip": lambda text: gzip.compress(text.encode()),
-    "bzip2": lambda text: bz2.compress(text.encode()),
-    "xz": lambda text: lzma.compress(text.encode()),
-}
-
-
 @pytest.mark.parametrize("form", FORMS)
 def test_forms_of_the_same_files(tmp_path, form):
     path = write_senate(tmp_path, FORMS[form](votes_text()), FORMS[form](members_text()))
@@ -66,9 +27,7 @@ def test_forms_of_the_same_files(tmp_path, form):
 
 @pytest.mark.parametrize("form", ["clean", "crlf", "bom", "utf-16", "xz"])
 def test_ord(tmp_path, form):
-    text = FORMS[form](ord_text() + "\n")
-    (tmp_path / "sen116.ORD").write_bytes(text if isinstance(text, bytes) else text.encode())
-    votes = sf.read_voteview(tmp_path / "sen116.ORD")
+    votes = sf.read_voteview(save(tmp_path / "sen116.ORD", FORMS[form](ord_text() + "\n")))
     assert_is_the_senate(votes)
     assert votes.title == "116th Senate"
 
@@ -132,7 +91,11 @@ LAST_LINE = votes_text().count("\n")
 @pytest.mark.parametrize(
     ("votes", "members", "message"),
     [
-        (votes_text() + "116,Senate,1,101,6,9\n", None, f"line {LAST_LINE + 1}: icpsr 101.*call 1"),
+        (
+            votes_text() + "116,Senate,1,101,6,9\n",
+            None,
+            f"line {LAST_LINE + 1}: member 101.*call 1",
+        ),
         (votes_text() + "\n \n116,Senate,7,,6,9\n", None, f"line {LAST_LINE + 3}: icpsr is blank"),
         ("Title\n" + votes_text().replace(",102,1,", ",102,Talvez,"), None, "line 4.*'Talvez'"),
         (votes_text().replace(",102,1,", ",102,12,"), None, "cast_code is '12'"),
@@ -142,8 +105,8 @@ LAST_LINE = votes_text().count("\n")
         (gzip.compress(votes_text().encode())[:-30], None, "cut off or damaged"),
         ("\n", None, "is empty"),
         (votes_text().partition("\n")[0] + "\n\n", None, "no rows"),
-        (members_text(), None, "no column named rollnumber or cast_code"),
-        (votes_text().replace("prob", "icpsr"), None, "2 columns are named 'icpsr'"),
+        (members_text(), None, "one column named 'rollnumber'"),
+        (votes_text().replace("prob", "icpsr"), None, "one column named 'icpsr'"),
         (bytes(range(256)) * 9, None, "S116_votes.csv"),
         (None, members_text(115), "no member of the 116th Senate"),
         (None, members_text()[: members_text().index("116,Senate,102")], "lacks 5 of the members"),
@@ -178,3 +141,19 @@ def test_a_senate_inside_a_file_of_both_chambers(voteview):
     alone = sf.read_voteview(voteview / "S117_votes.csv.xz")
     inside = sf.read_voteview(voteview / "HS117_votes.csv.xz", chamber="Senate")
     np.testing.assert_array_equal(alone.casts, inside.casts)
+
+
+def test_every_sitting_at_once(tmp_path):
+    others = votes_text(115).partition("\n")[2].replace(",1,99.5", ",6,99.5")
+    path = write_senate(tmp_path, FORMS["shuffled"](votes_text() + others))
+    save(tmp_path / "S116_members.csv", members_text() + members_text(115).partition("\n")[2])
+    sittings = sf.read_voteview_all(path)
+    assert list(sittings) == [(115, "Senate"), (116, "Senate")]
+    assert_is_the_senate(sittings[116, "Senate"])
+
+    pooled = sf.read_votes(path, codes="voteview")
+    assert pooled.shape == (6, 12)
+    assert_is_the_senate(pooled.split("congress")[116])
+    with pytest.raises(ValueError, match="more than one congress"):
+        sf.polarization(pooled)
+    assert sf.agreement(pooled.pooled()).shared[0, 0] == 12

@@ -28,7 +28,7 @@ def test_import_is_light():
 def test_imports_point_one_way():
     package = Path(sf.__file__).parent
     for layer in LAYERS:
-        for path in (package / layer).glob("*.py"):
+        for path in (package / layer).rglob("*.py"):
             for node in ast.walk(ast.parse(path.read_text(encoding="utf-8"))):
                 if isinstance(node, ast.ImportFrom) and node.module.startswith("sygno_fast."):
                     assert LAYERS.index(node.module.split(".")[1]) <= LAYERS.index(layer), path
@@ -80,6 +80,9 @@ def integers(*values):
         lambda: _core.SignedGraph(integers(0, 5), integers(0), np.ones(1)),
         lambda: _core.SignedGraph(integers(0, 1, 2), integers(7, 0), np.ones(2)),
         lambda: _core.SignedGraph(integers(0, 1, 2), integers(-1, 0), np.ones(2)),
+        lambda: CAMPS.core.subgraph(integers(1, 0)),
+        lambda: _core.combine_edges(2, integers(0), integers(2), np.ones(1), 0),
+        lambda: _core.TextEncoder().encode(integers(0, 9), np.zeros(2, np.uint8)),
         lambda: CAMPS.core.count_contradictions(integers(0)),
         lambda: CAMPS.core.frustrated_weight(np.ones(1, np.int8)),
         lambda: _core.pivot(*[(integers(1), integers(0))] * 3, 1, 1),

@@ -55,15 +55,8 @@ std::vector<Piece> split_into_pieces(const SignedGraph& graph) {
   }
   if (components.count == 1) return pieces;
   for (Piece& piece : pieces) {
-    piece.copy = std::make_unique<SignedGraph>();
+    piece.copy = std::make_unique<SignedGraph>(subgraph(graph, piece.nodes, local));
     piece.graph = piece.copy.get();
-    for (const Node u : piece.nodes) {
-      for (Arc arc = graph.begin(u); arc < graph.end(u); ++arc) {
-        piece.copy->neighbors.push_back(local[graph.neighbors[arc]]);
-        piece.copy->weights.push_back(graph.weights[arc]);
-      }
-      piece.copy->offsets.push_back(static_cast<Arc>(piece.copy->neighbors.size()));
-    }
   }
   return pieces;
 }

@@ -28,18 +28,22 @@ void check_rows(const SignedGraph& graph) {
     Node previous = -1;
     for (Arc arc = graph.begin(u); arc < graph.end(u); ++arc) {
       const Node v = graph.neighbors[arc];
-      const double size = std::abs(graph.weights[arc]);
       if (v <= previous || v >= graph.nodes() || v == u) refuse(u, v, "is out of place");
-      if (!std::isfinite(size)) refuse(u, v, "is NaN or infinite; use 0 for no edge");
-      if (size > kLargestWeight || size < 1 / kLargestWeight) {
-        refuse(u, v, "is outside 1e-100 to 1e100 in size; rescale the weights");
-      }
+      check_weight(u, v, graph.weights[arc]);
       previous = v;
     }
   }
 }
 
 }  // namespace
+
+void check_weight(Node row, Node column, double weight) {
+  const double size = std::abs(weight);
+  if (size <= kLargestWeight && size >= 1 / kLargestWeight) return;
+  refuse(row, column,
+         std::isfinite(size) ? "is outside 1e-100 to 1e100 in size; rescale the weights"
+                             : "is NaN or infinite; use 0 for no edge");
+}
 
 void validate(SignedGraph& graph) {
   check_rows(graph);

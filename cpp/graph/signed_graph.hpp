@@ -26,6 +26,9 @@ struct SignedGraph {
   Arc degree(Node node) const { return end(node) - begin(node); }
 };
 
+// Throws std::invalid_argument unless a graph can hold this weight.
+void check_weight(Node row, Node column, double weight);
+
 // Throws std::invalid_argument unless the graph is as described above. Two weights of one edge
 // that differ only by rounding are made equal.
 void validate(SignedGraph& graph);

@@ -40,6 +40,26 @@ Components find_components(const SignedGraph& graph) {
   return found;
 }
 
+SignedGraph subgraph(const SignedGraph& graph, std::span<const Node> nodes,
+                     std::span<const Node> places) {
+  std::size_t most = 0;
+  for (const Node u : nodes) most += graph.degree(u);
+  SignedGraph part{{0}, std::vector<Node>(most), std::vector<double>(most)};
+  Arc kept = 0;
+  for (const Node u : nodes) {
+    for (Arc arc = graph.begin(u); arc < graph.end(u); ++arc) {
+      const Node place = places[graph.neighbors[arc]];
+      part.neighbors[kept] = place;
+      part.weights[kept] = graph.weights[arc];
+      kept += place >= 0;
+    }
+    part.offsets.push_back(kept);
+  }
+  part.neighbors.resize(kept);
+  part.weights.resize(kept);
+  return part;
+}
+
 double frustrated_weight(const SignedGraph& graph, const Camps& camps) {
   require_one_per_node(graph, camps.size());
   double total = 0;

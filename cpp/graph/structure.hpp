@@ -19,6 +19,11 @@ struct Components {
 
 Components find_components(const SignedGraph& graph);
 
+// The graph on some nodes, in rising order. `places` has the new number of each of their
+// neighbours, or -1 for one that is left out.
+SignedGraph subgraph(const SignedGraph& graph, std::span<const Node> nodes,
+                     std::span<const Node> places);
+
 // The total |weight| of the edges that contradict the camps.
 double frustrated_weight(const SignedGraph& graph, const Camps& camps);
 

@@ -13,7 +13,15 @@ from sygno_fast.balance import (
     algebraic_conflict,
     frustration,
 )
-from sygno_fast.io import fetch_voteview, read_voteview, simulate_votes
+from sygno_fast.io import (
+    fetch_voteview,
+    read_graph,
+    read_votes,
+    read_voteview,
+    read_voteview_all,
+    simulate_votes,
+    write_graph,
+)
 from sygno_fast.model import Cast, Graph, Votes, as_graph
 from sygno_fast.networks import Agreement, ThresholdNetwork, agreement, threshold_network
 from sygno_fast.runtime import build_info
@@ -37,9 +45,13 @@ __all__ = [
     "frustration",
     "plot",
     "polarization",
+    "read_graph",
+    "read_votes",
     "read_voteview",
+    "read_voteview_all",
     "simulate_votes",
     "threshold_network",
+    "write_graph",
 ]
 
 if TYPE_CHECKING:

@@ -2,14 +2,20 @@
 
 import numbers
 import os
-from collections.abc import Collection
-from typing import TypeAlias
+from collections import deque
+from collections.abc import Callable, Collection, Iterable
+from concurrent.futures import Future, ThreadPoolExecutor
+from itertools import chain, islice
+from typing import TypeAlias, TypeVar
 
 import numpy as np
 
 from sygno_fast import _core
 
 Seed: TypeAlias = "int | np.random.SeedSequence | np.random.Generator | None"
+
+_Task = TypeVar("_Task")
+_Result = TypeVar("_Result")
 
 DEFAULT_SEED = 0
 SIMD_VARIABLE = "SYGNO_FAST_SIMD"
@@ -23,6 +29,27 @@ def thread_count(threads: int | None) -> int:
             return len(os.sched_getaffinity(0))
         return os.cpu_count() or 1
     return min(whole_number("threads", threads, least=1), _MOST_THREADS)
+
+
+def map_in_order(
+    function: Callable[[_Task], _Result], tasks: Iterable[_Task], threads: int | None = None
+) -> list[_Result]:
+    """`map` on threads that end with the call, taking only a few tasks ahead of the results."""
+    workers, tasks = thread_count(threads), iter(tasks)
+    first = list(islice(tasks, 2))
+    if workers == 1 or len(first) < 2:
+        return list(map(function, chain(first, tasks)))
+    results = []
+    pending: deque[Future[_Result]] = deque()
+    pool = ThreadPoolExecutor(workers)
+    try:
+        for task in chain(first, tasks):
+            pending.append(pool.submit(function, task))
+            if len(pending) > 2 * workers:
+                results.append(pending.popleft().result())
+        return results + [future.result() for future in pending]
+    finally:
+        pool.shutdown(cancel_futures=True)
 
 
 def kernel_seed(rng: Seed) -> int:

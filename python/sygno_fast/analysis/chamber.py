@@ -103,16 +103,13 @@ class Polarization:
     @property
     def edges(self) -> "pd.DataFrame":
         """A row for each edge, with whether it contradicts the camps and the parties."""
-        import pandas as pd
-
-        ids = node_frame(self.graph.nodes, {}).index
         first, second, weights = self.graph.edge_arrays()
-        columns = {"source": ids[first], "target": ids[second], "weight": weights}
+        columns = self.graph.edge_frame(first, second, weights)
         columns["frustrated"] = contradicts(self.camps, first, second, weights)
         if self._against_party:
             known = (self._parties[first] >= 0) & (self._parties[second] >= 0)
             columns["against_party"] = known & contradicts(self._parties, first, second, weights)
-        return pd.DataFrame(columns)
+        return columns
 
     def to_frame(self) -> "pd.DataFrame":
         return self.members

@@ -37,7 +37,9 @@ def findings(result: Polarization) -> dict[str, Any]:
         "title": graph.title,
         "nodes": graph.n_nodes,
         "edges": graph.n_edges,
-        "negative_edges": int(np.count_nonzero(graph.core.weights < 0)) // 2,
+        "negative_edges": int(
+            np.count_nonzero(graph.core.weights < 0) // 2 + np.count_nonzero(graph.loops < 0)
+        ),
         **{key: getattr(graph, key) for key in from_votes if isinstance(graph, ThresholdNetwork)},
         "conflict": {
             key: getattr(conflict, key)

@@ -113,5 +113,5 @@ def _refine(
                 retLambdaHistory=True,
             )
         iterations -= len(history)
-        pair = _measure(laplacian, vector.real)
+        pair = _measure(laplacian, np.asarray(vector, np.float64))
     return pair

@@ -2,7 +2,7 @@
 
 import re
 import sys
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Any, NoReturn
 
@@ -10,14 +10,13 @@ import click
 
 import sygno_fast as sf
 from sygno_fast.analysis import findings
+from sygno_fast.cli.inputs import Input, input_options, option_group
 from sygno_fast.cli.output import check_destination, to_json, write_results
 from sygno_fast.cli.summary import one_line, summarize
-from sygno_fast.io.chambers import parse_stem
 from sygno_fast.networks.pair_counts import SIDES
 from sygno_fast.networks.threshold import RULES
 from sygno_fast.runtime import DEFAULT_SEED, simd_level
 
-_FILE = click.Path(dir_okay=False, exists=True, path_type=Path)
 _ANALYSIS_OPTIONS = (
     click.option(
         "--threshold",
@@ -64,49 +63,21 @@ _ANALYSIS_OPTIONS = (
 )
 
 
-def _analysis_options(command: Callable[..., None]) -> Callable[..., None]:
-    for option in reversed(_ANALYSIS_OPTIONS):
-        command = option(command)
-    return command
+_analysis_options = option_group(_ANALYSIS_OPTIONS)
 
 
 @click.group(context_settings={"help_option_names": ["-h", "--help"], "show_default": True})
 @click.version_option(sf.__version__, prog_name="sygno-fast")
 def commands() -> None:
-    """Polarization and structural balance in roll-call votes."""
+    """Polarization and structural balance in roll-call votes and signed networks."""
 
 
 @commands.command()
-@click.argument("file", type=_FILE, required=False)
-@click.option("--voteview", metavar="S116", help="Download this Senate (S) or House (H) instead.")
-@click.option("--refresh", is_flag=True, help="With --voteview, download again.")
-@click.option("--members", type=_FILE, help="The members file, if it is not beside FILE.")
-@click.option("--congress", type=int, help="Which Congress, if FILE holds several.")
-@click.option("--chamber", metavar="House|Senate", help="Which chamber, if FILE holds both.")
-@click.option("--president", is_flag=True, help="Keep the President as a member.")
+@input_options
 @_analysis_options
-def analyze(
-    file: Path | None,
-    voteview: str | None,
-    refresh: bool,
-    members: Path | None,
-    congress: int | None,
-    chamber: str | None,
-    president: bool,
-    **options: Any,
-) -> None:
-    """Measure the polarization in a Voteview votes FILE (CSV or .ord)."""
-    if file is not None and voteview is None:
-        votes = sf.read_voteview(
-            file, members, congress=congress, chamber=chamber, president=president
-        )
-    elif file is not None or voteview is None:
-        raise click.UsageError("give either a FILE or --voteview, such as --voteview S116")
-    elif (members, congress, chamber) != (None, None, None):
-        raise click.UsageError("--members, --congress and --chamber go with a FILE")
-    else:
-        votes = sf.fetch_voteview(*parse_stem(voteview), president=president, refresh=refresh)
-    _report(votes, {"source": str(file or voteview), "president": president}, **options)
+def analyze(given: Input, **options: Any) -> None:
+    """Measure the polarization in FILES: roll-call votes, or a signed graph."""
+    _report(given.load(), given.record(), **options)
 
 
 @commands.command()
@@ -117,7 +88,7 @@ def demo(**options: Any) -> None:
 
 
 def _report(
-    votes: sf.Votes,
+    votes: sf.Votes | sf.Graph,
     source: dict[str, Any],
     *,
     seed: int,
@@ -142,7 +113,11 @@ def _report(
 def _fail(message: str, status: int) -> NoReturn:
     # The library names its options as Python spells them.
     flags = {option.name: option.opts[0] for option in analyze.params}
-    message = re.sub(r"(?<= )(\w+)=(?![\w'])", lambda name: flags.get(name[1], name[0]), message)
+    message = re.sub(
+        r"(?<= )(\w+)=(?:'(\S+?)'|(?!\w))",
+        lambda m: " ".join(filter(None, (flags[m[1]], m[2]))) if m[1] in flags else m[0],
+        message,
+    )
     click.echo(f"sygno-fast: error: {one_line(message)}", err=True)
     sys.exit(status)
 

@@ -3,22 +3,18 @@
 import json
 from collections.abc import Mapping, Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from sygno_fast.analysis import Polarization
-from sygno_fast.io.files import staged
-
-if TYPE_CHECKING:
-    import pandas as pd
+from sygno_fast.io.files import staged, write_csv
 
 _SUMMARY = "summary.json"
 _FILES = (_SUMMARY, "members.csv", "edges.csv", "balance.png", "balance.pdf")
 _DPI = 300  # what journals ask of figures
-_FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")
 
 
 def to_json(found: Mapping[str, Any]) -> str:
-    return json.dumps(found, indent=2, allow_nan=False)
+    return json.dumps(found, indent=2, allow_nan=False, default=str)
 
 
 def check_destination(directory: Path) -> None:
@@ -43,18 +39,10 @@ def write_results(
     summary, members, edges, *pictures = _FILES
     with staged(directory) as scratch:
         (scratch / summary).write_text(to_json(found) + "\n", encoding="utf-8")
-        _write_table(result.members.reset_index(names="id"), scratch / members)
-        _write_table(result.edges, scratch / edges)
+        write_csv(
+            result.members.rename_axis("id").reset_index(allow_duplicates=True), scratch / members
+        )
+        write_csv(result.edges, scratch / edges)
         for picture in pictures:
             figure.savefig(scratch / picture, dpi=_DPI)
     return _FILES
-
-
-def _write_table(table: "pd.DataFrame", path: Path) -> None:
-    def as_text(value: object) -> object:
-        formula = isinstance(value, str) and value.startswith(_FORMULA_STARTS)
-        return f"'{value}" if formula else value
-
-    for column in table.select_dtypes(exclude=["number", "bool"]):
-        table[column] = table[column].map(as_text)
-    table.to_csv(path, index=False, encoding="utf-8")

@@ -33,15 +33,17 @@ def _some(items: Sequence[str], separator: str = "; ") -> str:
 
 
 def _network(found: Mapping[str, Any]) -> Iterator[str]:
-    yield f"{found['title']}: {found['nodes']:,} members, {found['rollcalls']:,} roll calls"
+    from_votes = "rollcalls" in found
+    size = f"members, {found['rollcalls']:,} roll calls" if from_votes else "nodes"
+    yield f"{found['title']}: {found['nodes']:,} {size}"
     edges, negative = found["edges"], found["negative_edges"]
     yield _row("Network", f"{edges:,} edges: {edges - negative:,} positive, {negative:,} negative")
-    source = _THRESHOLD_SOURCES[found["threshold_source"]]
-    yield _row("Threshold", f"{found['threshold']:.4f}, {source}")
-    if found["overlap"] is not None:
-        yield _row(
-            "Overlap", f"{found['overlap']:.3f} (0 if party tells who agrees, 1 if it does not)"
-        )
+    if from_votes:
+        source = _THRESHOLD_SOURCES[found["threshold_source"]]
+        yield _row("Threshold", f"{found['threshold']:.4f}, {source}")
+    if found.get("overlap") is not None:
+        meaning = "0 if party tells who agrees, 1 if it does not"
+        yield _row("Overlap", f"{found['overlap']:.3f} ({meaning})")
 
 
 def _balance(found: Mapping[str, Any]) -> Iterator[str]:
@@ -91,8 +93,9 @@ def _centre(found: Mapping[str, Any]) -> Iterator[str]:
     if found["centrists"]:
         yield "Nearest the centre (positions run from -1 to +1)"
     for member in found["centrists"]:
-        details = ", ".join(filter(None, (member["party"], f"{member['votes_cast']:,} votes")))
-        yield f"  {member['position']:+.2f}  {member['name']} ({details})"
+        votes = member["votes_cast"] and f"{member['votes_cast']:,} votes"
+        details = ", ".join(map(str, filter(None, (member["party"], votes))))
+        yield f"  {member['position']:+.2f}  {member['name']}" + (details and f" ({details})")
     if found["few_votes"]:
         names = _some([member["name"] for member in found["few_votes"]])
         yield f"Not ranked, with under {found['min_votes']} votes: {names}"

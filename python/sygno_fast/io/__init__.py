@@ -1,7 +1,16 @@
-"""From files, downloads and simulation to `Votes`."""
+"""From files, frames, downloads and simulation to `Votes` and `Graph`, and back to files."""
 
-from sygno_fast.io.download import fetch_voteview
+from sygno_fast.io.graphs import read_graph, write_graph
 from sygno_fast.io.simulation import simulate_votes
-from sygno_fast.io.voteview import read_voteview
+from sygno_fast.io.votes import read_votes
+from sygno_fast.io.voteview import fetch_voteview, read_voteview, read_voteview_all
 
-__all__ = ["fetch_voteview", "read_voteview", "simulate_votes"]
+__all__ = [
+    "fetch_voteview",
+    "read_graph",
+    "read_votes",
+    "read_voteview",
+    "read_voteview_all",
+    "simulate_votes",
+    "write_graph",
+]

@@ -1,34 +1,55 @@
-"""Reading a file's text, and writing files so that a failure leaves the old ones whole."""
+"""Reading files, and writing them so that a failure leaves the old ones whole."""
 
+import csv
 import os
 import tempfile
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import TypeAlias
+from typing import IO, TYPE_CHECKING, Any, TypeAlias
+
+if TYPE_CHECKING:
+    import pandas as pd
 
 FilePath: TypeAlias = str | os.PathLike[str]
 
+_COMPRESSIONS = (".gz", ".bz2", ".xz", ".zst")
+FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")
 
-def read_utf8(path: Path) -> bytes:
-    """The file's text as UTF-8, whatever its compression and encoding."""
-    import charset_normalizer
+
+def plain_name(path: Path) -> Path:
+    """The file's name without the suffix of its compression."""
+    return Path(path.stem if path.suffix.lower() in _COMPRESSIONS else path.name)
+
+
+@contextmanager
+def opened(path: Path) -> Iterator[IO[bytes]]:
+    """The file's bytes, whatever its compression."""
     from xopen import xopen
 
     with path.open("rb") as stored:
         try:
             with xopen(stored, "rb", threads=0) as stream:
-                data = stream.read()
-        except Exception as error:  # each decompressor has exception types of its own
+                yield stream
+        except (ValueError, MemoryError):
+            raise
+        except Exception as error:  # each decompressor and parser has exception types of its own
             raise ValueError(
                 f"{path} is cut off or damaged ({error}); download or copy it again"
             ) from error
-    text = charset_normalizer.from_bytes(
-        data, cp_isolation=["ascii", "utf_8", "utf_16", "cp1252"], threshold=1
-    ).best()
-    if text is None:
-        raise ValueError(f"{path} is not UTF-8, UTF-16 or Windows-1252 text; save it as CSV")
-    return data if text.encoding == "ascii" else str(text).encode()
+
+
+def decode(data: bytes) -> tuple[str, str]:
+    """The text and its encoding: that of a byte-order mark, else UTF-8, else Windows-1252."""
+    from bs4.dammit import UnicodeDammit
+
+    decoded = UnicodeDammit(data, user_encodings=["utf-8", "windows-1252"])
+    return decoded.unicode_markup or "", decoded.original_encoding or "utf-8"
+
+
+def read_text(path: Path) -> str:
+    with opened(path) as stream:
+        return decode(stream.read())[0]
 
 
 @contextmanager
@@ -39,3 +60,18 @@ def staged(directory: Path) -> Iterator[Path]:
         yield Path(scratch)
         for file in sorted(Path(scratch).iterdir()):
             file.replace(directory / file.name)
+
+
+def write_csv(table: "pd.DataFrame", path: Path) -> None:
+    """Text that a spreadsheet would run as a formula gets an apostrophe, which our readers drop."""
+
+    def as_text(value: object) -> object:
+        formula = isinstance(value, str) and value.startswith(FORMULA_STARTS)
+        return f"'{value}" if formula else value
+
+    table = table.copy()
+    for name in table.select_dtypes(exclude=["number", "bool"]):
+        table[name] = table[name].astype(object).map(as_text)
+    # With one column and no quotes, the spaces in names would pass for separators.
+    quoting: Any = csv.QUOTE_MINIMAL if table.shape[1] > 1 else csv.QUOTE_NONNUMERIC
+    table.rename(columns=as_text).to_csv(path, index=False, encoding="utf-8", quoting=quoting)

@@ -1,8 +1,10 @@
 """The two things that everything else reads or makes: votes and graphs."""
 
-from sygno_fast.model.graph import Graph, GraphLike, as_graph, node_frame
+from sygno_fast.model.casts import VOTEVIEW_CODES, Cast
+from sygno_fast.model.conversion import GraphLike, as_graph
+from sygno_fast.model.graph import Graph, node_frame
 from sygno_fast.model.records import Attributes, Dropped, number_groups, read_only
-from sygno_fast.model.votes import VOTEVIEW_CODES, Cast, Votes
+from sygno_fast.model.votes import Votes
 
 __all__ = [
     "VOTEVIEW_CODES",

@@ -1,23 +1,21 @@
-"""Signed graphs, and the one place where other libraries' graphs become ours."""
+"""Signed graphs."""
 
 from collections.abc import Hashable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
-from typing import TYPE_CHECKING, Any, Self, TypeAlias
+from typing import TYPE_CHECKING, Any, Self
 
 import numpy as np
-from numpy.typing import NDArray
+from numpy.typing import ArrayLike, NDArray
 from scipy import sparse
 
 from sygno_fast import _core
 from sygno_fast.model.records import Attributes, Roster, read_only, unique_names
-from sygno_fast.model.votes import Votes
+from sygno_fast.runtime import require_choice
 
 if TYPE_CHECKING:
     import pandas as pd
 
-# A Graph, a SciPy or NumPy adjacency matrix, or a networkx or igraph graph.
-GraphLike: TypeAlias = Any
-
+COMBINE_RULES = ("mean", "sum", "sign")  # in the order of the kernel's
 _MOST_ENTRIES = 2**31 - 2
 
 
@@ -63,11 +61,14 @@ class Graph(Roster):
         edges: Iterable[tuple[Hashable, Hashable, float]],
         *,
         nodes: Iterable[Hashable] = (),
+        combine: str | None = None,
         attributes: Mapping[str, Iterable[Any]] | None = None,
     ) -> Self:
-        """A graph from (node, node, weight) triples. Copies of an edge must agree.
+        """A graph from (node, node, weight) triples.
 
-        Nodes come in the order of `nodes`, and then as the edges name them.
+        Nodes come in the order of `nodes`, and then as the edges name them. Copies of an edge, in
+        either direction, must agree unless `combine` is ``"mean"``, ``"sum"`` or ``"sign"`` (the
+        sign of the sum).
 
         Examples
         --------
@@ -75,20 +76,45 @@ class Graph(Roster):
         Graph(3 nodes, 2 edges)
         """
         index = {node: row for row, node in enumerate(dict.fromkeys(nodes))}
-        weights: dict[tuple[int, int], float] = {}
-        for u, v, weight in edges:
-            i, j = index.setdefault(u, len(index)), index.setdefault(v, len(index))
-            earlier = weights.setdefault((min(i, j), max(i, j)), weight)
-            if earlier is not weight and earlier != weight:
-                raise ValueError(
-                    f"the edge {u!r} - {v!r} is given as both {earlier!r} and {weight!r}; "
-                    "combine its copies into one weight"
-                )
-        ends = np.array(list(weights), np.int64).reshape(-1, 2).T
-        once = sparse.coo_array(
-            (_real_numbers(list(weights.values())), (ends[0], ends[1])), shape=(len(index),) * 2
+        sources, targets, weights = [], [], []
+        for source, target, weight in edges:
+            sources.append(index.setdefault(source, len(index)))
+            targets.append(index.setdefault(target, len(index)))
+            weights.append(weight)
+        graph = cls.from_arrays(tuple(index), sources, targets, weights, combine=combine)
+        return replace(graph, attributes=Attributes.checked(attributes or {}, len(index)))
+
+    @classmethod
+    def from_arrays(
+        cls,
+        nodes: Sequence[Hashable],
+        sources: ArrayLike,
+        targets: ArrayLike,
+        weights: ArrayLike,
+        *,
+        combine: str | None = None,
+    ) -> Self:
+        """As `from_edges`, with each edge's ends given as places in the distinct `nodes`."""
+        if combine is not None:
+            require_choice("combine", combine, COMBINE_RULES)
+        rule = 0 if combine is None else 1 + COMBINE_RULES.index(combine)
+        ends = np.asarray(sources, np.int32), np.asarray(targets, np.int32)
+        core, loops, merged, cancelled, disagreeing = _core.combine_edges(
+            len(nodes), *ends, _real_numbers(weights), rule
         )
-        return cls.from_adjacency(once + sparse.triu(once, 1).T, nodes=index, attributes=attributes)
+        if disagreeing:
+            one, other = (nodes[row] for row in disagreeing)
+            raise ValueError(
+                f"the edge {one!r} - {other!r} is given more than once, with different weights; "
+                "make them one with combine='mean', combine='sum' or combine='sign'"
+            )
+        counts = {
+            "repeated or reversed edges were merged": merged,
+            "pairs have a weight of 0, so no edge": cancelled,
+            "self-loops are kept, but play no part in balance": np.count_nonzero(loops),
+        }
+        notes = tuple(f"{count:,} {text}" for text, count in counts.items() if count)
+        return cls(core=core, loops=read_only(loops), nodes=nodes, notes=notes)
 
     @property
     def n_nodes(self) -> int:
@@ -117,19 +143,22 @@ class Graph(Roster):
         matrix.has_canonical_format = True
         return matrix
 
-    def edge_arrays(self) -> tuple[NDArray[np.int32], NDArray[np.int32], NDArray[np.float64]]:
-        """Each edge between two nodes, once: the places of its ends in `nodes`, and its weight."""
-        rows = np.repeat(np.arange(self.n_nodes, dtype=np.int32), np.diff(self.core.offsets))
-        upper = rows < self.core.neighbors
-        return rows[upper], self.core.neighbors[upper], self.core.weights[upper]
+    def edge_arrays(
+        self, *, loops: bool = False
+    ) -> tuple[NDArray[np.int32], NDArray[np.int32], NDArray[np.float64]]:
+        """Each edge once: the places of its ends in `nodes`, and its weight."""
+        matrix = self.adjacency if loops else self.adjacency_without_loops
+        rows = np.repeat(np.arange(self.n_nodes, dtype=np.int32), np.diff(matrix.indptr))
+        upper = rows <= matrix.indices
+        return rows[upper], matrix.indices[upper], matrix.data[upper]
 
     def keep_nodes(self, keep: NDArray[np.bool_], reason: str) -> Self:
         """Only the nodes where `keep` is true; the others go into `dropped`."""
         if keep.all():
             return self
         nodes, attributes, dropped = self._keeping(self.nodes, keep, reason)
-        core, loops = _compile(self.adjacency[keep][:, keep])
-        loops = read_only(loops)
+        core = self.core.subgraph(np.flatnonzero(keep).astype(np.int32))
+        loops = read_only(self.loops[keep])
         return replace(
             self, core=core, loops=loops, nodes=nodes, attributes=attributes, dropped=dropped
         )
@@ -142,6 +171,48 @@ class Graph(Roster):
         largest = np.bincount(component).argmax()
         return self.keep_nodes(component == largest, "outside the largest connected component")
 
+    def to_scipy(self) -> "sparse.csr_array[np.float64]":
+        """A copy of `adjacency` that may be changed."""
+        return self.adjacency.copy()
+
+    def to_networkx(self) -> Any:
+        """A networkx graph with the nodes' attributes, and a ``weight`` on each edge."""
+        import networkx as nx
+
+        graph = nx.Graph()
+        for row, node in enumerate(self.nodes):
+            known = {key: values[row] for key, values in self.attributes.items()}
+            graph.add_nodes_from([(node, {k: v for k, v in known.items() if v is not None})])
+        edges = zip(*(part.tolist() for part in self.edge_arrays(loops=True)), strict=True)
+        graph.add_weighted_edges_from((self.nodes[i], self.nodes[j], w) for i, j, w in edges)
+        return graph
+
+    def to_igraph(self) -> Any:
+        """An igraph graph. Its ``name`` holds the nodes, so their own ``name`` is ``label``."""
+        import igraph
+
+        first, second, weights = self.edge_arrays(loops=True)
+        columns = {"label" if k == "name" else k: list(v) for k, v in self.attributes.items()}
+        return igraph.Graph(
+            self.n_nodes,
+            np.column_stack([first, second]).tolist(),
+            vertex_attrs={**columns, "name": list(self.nodes)},
+            edge_attrs={"weight": weights.tolist()},
+        )
+
+    def to_frame(self) -> "pd.DataFrame":
+        """The edge list: source, target and weight."""
+        return self.edge_frame(*self.edge_arrays(loops=True))
+
+    def edge_frame(
+        self, first: NDArray[np.int32], second: NDArray[np.int32], weights: NDArray[np.float64]
+    ) -> "pd.DataFrame":
+        """Some of `edge_arrays`, with the nodes by name."""
+        import pandas as pd
+
+        names = node_frame(self.nodes, {}).index
+        return pd.DataFrame({"source": names[first], "target": names[second], "weight": weights})
+
     def __repr__(self) -> str:
         return f"Graph({self.n_nodes:,} nodes, {self.n_edges:,} edges)"
 
@@ -152,44 +223,6 @@ def node_frame(nodes: Sequence[Hashable], columns: Mapping[Any, Any]) -> "pd.Dat
 
     return pd.DataFrame(
         dict(columns), index=pd.Index(list(nodes), name="node", tupleize_cols=False)
-    )
-
-
-def as_graph(graph: GraphLike) -> Graph:
-    """A `Graph` from a SciPy or NumPy adjacency matrix, or a networkx or igraph graph.
-
-    An edge's weight is its ``weight``, else its ``sign``, else 1. Nodes keep their order and
-    their attributes. Directed graphs and asymmetric matrices are refused.
-    """
-    if isinstance(graph, Graph):
-        return graph
-    if isinstance(graph, Votes):
-        raise ValueError("these are votes, not a graph; make one with threshold_network(votes)")
-    if not hasattr(graph, "is_directed"):
-        return Graph.from_adjacency(graph)
-    if graph.is_directed():
-        raise ValueError("the graph is directed; make it undirected first, with one weight a pair")
-    if hasattr(graph, "vs"):
-        return _from_igraph(graph)
-    details = [data for _, data in graph.nodes(data=True)]
-    keys = dict.fromkeys(key for data in details for key in data)
-    return Graph.from_edges(
-        ((u, v, data.get("weight", data.get("sign", 1))) for u, v, data in graph.edges(data=True)),
-        nodes=graph,
-        attributes={key: [data.get(key) for data in details] for key in keys},
-    )
-
-
-def _from_igraph(graph: Any) -> Graph:
-    attributes = {key: graph.vs[key] for key in graph.vs.attributes()}
-    nodes = unique_names(attributes.pop("name", None), graph.vcount(), "nodes")
-    key = next((key for key in ("weight", "sign") if key in graph.es.attributes()), None)
-    weights = graph.es[key] if key else [1] * graph.ecount()
-    edges = zip(graph.get_edgelist(), weights, strict=True)
-    return Graph.from_edges(
-        ((nodes[i], nodes[j], weight) for (i, j), weight in edges),
-        nodes=nodes,
-        attributes=attributes,
     )
 
 

@@ -50,10 +50,10 @@ def number_groups(values: Iterable[Hashable]) -> NDArray[np.int32]:
     return np.array([numbers.setdefault(value, len(numbers) - 1) for value in values], np.int32)
 
 
-class Attributes(Mapping[str, tuple[Any, ...]]):
-    """Read-only columns with one value for each member or node; None where it is unknown."""
+class Attributes(Mapping[Any, tuple[Any, ...]]):
+    """Read-only columns with one value for each member, roll call or node; None if unknown."""
 
-    def __init__(self, columns: Mapping[str, Iterable[Any]] | None = None) -> None:
+    def __init__(self, columns: Mapping[Any, Iterable[Any]] | None = None) -> None:
         self._columns = {name: tuple(values) for name, values in (columns or {}).items()}
 
     @classmethod
@@ -73,10 +73,10 @@ class Attributes(Mapping[str, tuple[Any, ...]]):
     def take(self, rows: Sequence[int]) -> "Attributes":
         return Attributes({name: [values[row] for row in rows] for name, values in self.items()})
 
-    def __getitem__(self, name: str) -> tuple[Any, ...]:
+    def __getitem__(self, name: Any) -> tuple[Any, ...]:
         return self._columns[name]
 
-    def __iter__(self) -> Iterator[str]:
+    def __iter__(self) -> Iterator[Any]:
         return iter(self._columns)
 
     def __len__(self) -> int:

@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 
 from sygno_fast import _core
 from sygno_fast.model import Cast, Votes, node_frame, read_only
+from sygno_fast.model.votes import SITTING_ATTRIBUTES
 from sygno_fast.runtime import require_choice, simd_level, thread_count
 
 if TYPE_CHECKING:
@@ -78,6 +79,12 @@ def count_sides(votes: Votes, sides: Mapping[Cast, int], threads: int | None) ->
             f"Votes are needed, not a {type(votes).__name__}; "
             "make them with read_voteview or Votes.from_matrix"
         )
+    for name in SITTING_ATTRIBUTES:
+        if len(set(votes.rollcall_attributes.get(name, ()))) > 1:
+            raise ValueError(
+                f"these votes span more than one {name}; pick one with Votes.split({name!r}) or "
+                f"--{name}, or take them as one with Votes.pooled()"
+            )
     members = len(votes.members)
     if members > MOST_MEMBERS:
         raise ValueError(

@@ -14,12 +14,16 @@ from numpy.typing import NDArray
 
 from sygno_fast.analysis import Polarization, contradicts, polarization
 from sygno_fast.model import GraphLike
+from sygno_fast.model.selection import several
 from sygno_fast.plot.edge_layers import add_arcs
 from sygno_fast.plot.layout import arcs, extent, stack_heights
 from sygno_fast.plot.member_labels import add_labels, find_members, short_name
 
 _BLUE, _RED, _GREY, _INK = "#1f5fbf", "#d1242f", "#bdbdbd", "#222222"
-_PARTY_COLORS: Mapping[Hashable, str] = {"Democrat": _BLUE, "Republican": _RED}
+_PARTY_COLORS: Mapping[Hashable, str] = {
+    **dict.fromkeys(("Democrat", "democrat", "Democratic", "D"), _BLUE),
+    **dict.fromkeys(("Republican", "republican", "R"), _RED),
+}
 # From Okabe and Ito's palette, which readers with colour blindness can tell apart.
 _OTHER_COLORS = ("#e69f00", "#009e73", "#cc79a7", "#56b4e9", "#000000", "#f0e442", "#d55e00")
 _NO_PARTY = "#666666"
@@ -61,9 +65,7 @@ def balance(
     >>> ax = balance(simulate_votes(), new_axes(Figure()), highlight="Member 007")
     """
     result = graph if isinstance(graph, Polarization) else polarization(graph)
-    several = isinstance(highlight, Iterable) and not isinstance(highlight, str)
-    wanted: Any = highlight if several else [highlight]
-    boxed = find_members(result.graph, wanted)
+    boxed = find_members(result.graph, several(highlight))
     central = [
         row for row in result.nearest_centre(label_centre) if abs(result.positions[row]) < _IN_CAMP
     ]

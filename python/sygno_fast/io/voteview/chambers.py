@@ -1,10 +1,16 @@
 """One chamber of one Congress: naming it, and picking it out of a file that holds several."""
 
 import re
-from collections.abc import Collection
+from collections import defaultdict
+from collections.abc import Callable, Collection
+from itertools import pairwise
 from pathlib import Path
 from typing import NamedTuple
 
+import numpy as np
+
+from sygno_fast.io.tables.columns import Rows, Table
+from sygno_fast.io.tables.values import parse_whole
 from sygno_fast.runtime import whole_number
 
 _CHAMBERS = {"house": "House", "h": "House", "senate": "Senate", "s": "Senate"}
@@ -47,6 +53,22 @@ def parse_stem(stem: str) -> Sitting:
     if not match:
         raise ValueError(f"{stem!r} names no chamber; write S116 for the 116th Senate, or H108")
     return Sitting(int(match[2]), parse_chamber(match[1]))
+
+
+def rows_by_sitting(table: Table, chamber_of: Callable[[str], str]) -> dict[Sitting, Rows]:
+    """Where each sitting's rows are. They come in long runs, so only a run's first is parsed."""
+    congresses, chambers = table.parse("congress", parse_whole), table.parse("chamber", chamber_of)
+    one, other = congresses.codes, chambers.codes
+    starts = np.flatnonzero((one[1:] != one[:-1]) | (other[1:] != other[:-1])) + 1
+    runs = defaultdict(list)
+    for start, end in pairwise([0, *starts.tolist(), len(table)]):
+        runs[Sitting(congresses[start], chambers[start])].append((start, end))
+    return {
+        sitting: slice(*own[0])
+        if len(own) == 1
+        else np.concatenate([np.arange(*run) for run in own])
+        for sitting, own in sorted(runs.items())
+    }
 
 
 def choose_sitting(

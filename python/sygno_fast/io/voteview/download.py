@@ -3,9 +3,9 @@
 import os
 from pathlib import Path
 
-from sygno_fast.io.chambers import Sitting, chamber_option, congress_option
 from sygno_fast.io.files import FilePath, staged
-from sygno_fast.io.voteview import read_voteview
+from sygno_fast.io.voteview.chambers import Sitting, chamber_option, congress_option
+from sygno_fast.io.voteview.reader import read_voteview
 from sygno_fast.model import Votes
 
 CACHE_VARIABLE = "SYGNO_FAST_CACHE"

@@ -1,0 +1,29 @@
+#pragma once
+
+#include <cstddef>
+#include <optional>
+#include <span>
+#include <utility>
+#include <vector>
+
+#include "graph/signed_graph.hpp"
+
+namespace sygno {
+
+// How the copies of one pair, in either direction, become one weight.
+enum class Combine { kAgreeing, kMean, kSum, kSign };
+
+struct Combined {
+  SignedGraph graph;
+  std::vector<double> loops;
+  std::size_t merged = 0;                            // copies beyond the first of each pair
+  std::size_t cancelled = 0;                         // pairs whose weight came to 0
+  std::optional<std::pair<Node, Node>> disagreeing;  // with kAgreeing, a pair whose copies differ
+};
+
+// The result does not depend on the order of the edges. Throws std::invalid_argument on a node
+// that is out of range or a weight that a graph cannot hold.
+Combined combine_edges(Node nodes, std::span<const Node> sources, std::span<const Node> targets,
+                       std::span<const double> weights, Combine rule);
+
+}  // namespace sygno

@@ -1,0 +1,105 @@
+"""Keys made of columns, and the attributes that belong to each key."""
+
+from collections.abc import Hashable, Iterable, Mapping, Sequence
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from sygno_fast import _core
+from sygno_fast.io.tables import Column, Table
+from sygno_fast.io.tables.values import filled, id_key, to_details, to_ids
+
+
+def key_column(table: Table, names: Sequence[str]) -> Column[Any]:
+    """Each row's id; a tuple if it spans several columns. A blank one is an error."""
+    first, *rest = (
+        Column(c.codes, to_ids(c.values)) for c in (table.parse(n, filled) for n in names)
+    )
+    if not rest:
+        return first
+    import pandas as pd
+
+    key = first.map(lambda value: (value,))
+    for part in rest:
+        size = len(part.values)
+        codes, pairs = pd.factorize(key.codes.astype(np.int64) * size + part.codes)
+        values = [(*key.values[pair // size], part.values[pair % size]) for pair in pairs.tolist()]
+        key = Column(codes.astype(np.int32), values)
+    return key
+
+
+def detail_column(column: Column[str]) -> Column[Any]:
+    """Typed values, each once, with None where unknown."""
+    numbers: dict[Any, int] = {}
+    renumbered = [numbers.setdefault(value, len(numbers)) for value in to_details(column.values)]
+    if len(numbers) == len(column.values):
+        return Column(column.codes, list(numbers))
+    return Column(np.array(renumbered, np.int32).take(column.codes), list(numbers))
+
+
+def single_codes(key: Column[Any], column: Column[Any]) -> NDArray[np.int32]:
+    """For each key in rising order, the code that all its rows have; negative if they differ."""
+    ordered, ranks = key.ranks
+    every = np.arange(len(column.values), dtype=np.int32)
+    return _core.single_values((key.codes, ranks), (column.codes, every), len(ordered))
+
+
+def constant(key: Column[Any], column: Column[Any]) -> list[Any] | None:
+    """The value for each key in rising order; None unless all its rows have the same one."""
+    if len(column.values) > len(key.values) or (codes := single_codes(key, column)).min() < 0:
+        return None
+    return [column.values[code] for code in codes.tolist()]
+
+
+def commonest(key: Column[Any], column: Column[Any]) -> list[Any]:
+    """For each key in rising order, the known value in most rows; the least on a tie."""
+    if (values := constant(key, column)) is not None:
+        return values
+    key, size = key.ranked(), len(column.values)
+    pairs, counts = np.unique(key.codes.astype(np.int64) * size + column.codes, return_counts=True)
+    best: dict[int, tuple[int, Any]] = {}
+    for pair, count in zip(pairs.tolist(), counts.tolist(), strict=True):
+        owner, value = pair // size, column.values[pair % size]
+        if value is not None:
+            best[owner] = min(best.get(owner, (0, value)), (-count, value))
+    return [best[owner][1] if owner in best else None for owner in range(len(key.values))]
+
+
+def match_key(value: Any) -> Hashable:
+    return tuple(map(id_key, value)) if isinstance(value, tuple) else id_key(value)
+
+
+def join_details(
+    ids: Sequence[Any],
+    table: Table,
+    key_names: Sequence[str],
+    strict: Iterable[str],
+    prefix: str = "",
+) -> tuple[Mapping[str, list[Any]], list[Any]]:
+    """The table's other columns in the order of `ids`, and the ids that it does not list.
+
+    A column that differs between two rows of one id is left out, or is an error if in `strict`.
+    An id also matches with `prefix` before it, as the column ``mpid40034`` does mpid 40034.
+    """
+    key = key_column(table, key_names).ranked()
+    places = {
+        match_key(f"{prefix}{value}"): place for place, value in enumerate(key.values) if prefix
+    }
+    places |= {match_key(value): place for place, value in enumerate(key.values)}
+    rows = [places.get(match_key(value)) for value in ids]
+    columns = {}
+    for name in (name for name in table.columns if name not in key_names):
+        column = detail_column(table.columns[name])
+        values = constant(key, column)
+        if values is not None:
+            columns[name] = [None if row is None else values[row] for row in rows]
+        elif name in strict:
+            seen: dict[Any, Any] = {}
+            row = next(
+                r for r in range(len(key)) if seen.setdefault(key[r], column[r]) != column[r]
+            )
+            raise ValueError(
+                f"{table.where(row)}: {key[row]!r} is listed again with another {name}"
+            )
+    return columns, [value for value, row in zip(ids, rows, strict=True) if row is None]

@@ -1,0 +1,34 @@
+"""`write_graph`."""
+
+from pathlib import Path
+
+import numpy as np
+
+from sygno_fast.io.files import FilePath, staged, write_csv
+from sygno_fast.io.graphs.reader import nodes_file
+from sygno_fast.model import GraphLike, as_graph, node_frame
+from sygno_fast.runtime import require_choice
+
+
+def write_graph(graph: GraphLike, path: FilePath) -> None:
+    """Write a ``.csv`` edge list or a ``.graphml`` file, either of which `read_graph` reads back.
+
+    Beside an edge list, ``<stem>_nodes.csv`` keeps the nodes' attributes and any isolated nodes.
+    GraphML needs networkx.
+    """
+    graph, path = as_graph(graph), Path(path)
+    require_choice("the file's suffix", path.suffix.lower(), (".csv", ".graphml"))
+    with staged(path.parent) as scratch:
+        if path.suffix.lower() == ".graphml":
+            import networkx as nx
+
+            exported = graph.to_networkx()
+            for _, data in exported.nodes(data=True):
+                data.update({k: str(v) for k, v in data.items() if not isinstance(v, int | float)})
+            nx.write_graphml(exported, scratch / path.name)
+            return
+        write_csv(graph.to_frame(), scratch / path.name)
+        # One left from an earlier graph would be read with this one, so it is replaced too.
+        if graph.attributes or not np.diff(graph.core.offsets).all() or nodes_file(path).exists():
+            table = node_frame(graph.nodes, graph.attributes).reset_index(allow_duplicates=True)
+            write_csv(table, scratch / nodes_file(path).name)

@@ -1,0 +1,138 @@
+"""Tables as columns of codes."""
+
+import reprlib
+from bisect import bisect_right
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import accumulate
+from typing import Any, Generic, TypeAlias, TypeVar
+
+import numpy as np
+from numpy.typing import NDArray
+
+_Value = TypeVar("_Value")
+_Other = TypeVar("_Other")
+Rows: TypeAlias = slice | NDArray[np.intp]
+
+
+@dataclass(frozen=True)
+class Column(Generic[_Value]):
+    """Row r holds ``values[codes[r]]``. Every value is in some row, and two may be equal."""
+
+    codes: NDArray[np.integer]
+    values: Sequence[_Value]
+
+    @classmethod
+    def of(cls, values: Sequence[_Value]) -> "Column[_Value]":
+        return cls(np.arange(len(values), dtype=np.int32), values)
+
+    def __len__(self) -> int:
+        return len(self.codes)
+
+    def __getitem__(self, row: int) -> _Value:
+        return self.values[int(self.codes[row])]
+
+    def to_list(self) -> list[_Value]:
+        return [self.values[code] for code in self.codes.tolist()]
+
+    def map(self, function: Callable[[_Value], _Other]) -> "Column[_Other]":
+        return Column(self.codes, [function(value) for value in self.values])
+
+    def to_array(self, dtype: Any) -> NDArray[Any]:
+        array: NDArray[Any] = np.array(self.values, dtype)[self.codes]
+        return array
+
+    def matches(self, *wanted: _Value) -> NDArray[np.bool_]:
+        return self.map(set(wanted).__contains__).to_array(bool)
+
+    def take(self, rows: Rows) -> "Column[_Value]":
+        codes = self.codes[rows]
+        used = np.flatnonzero(np.bincount(codes, minlength=len(self.values)))
+        if len(used) == len(self.values):
+            return Column(codes, self.values)
+        renumbered = np.empty(len(self.values), np.int32)
+        renumbered[used] = np.arange(len(used))
+        return Column(renumbered.take(codes), [self.values[code] for code in used.tolist()])
+
+    @cached_property
+    def ranks(self) -> tuple[list[_Value], NDArray[np.int32]]:
+        """The distinct values in rising order, and the place among them of each of `values`.
+
+        Numbering things this way makes a result independent of the order of a file's rows.
+        """
+        distinct: set[Any] = set(self.values)
+        ordered = sorted(distinct)
+        rank = {value: place for place, value in enumerate(ordered)}
+        return ordered, np.array([rank[value] for value in self.values], np.int32)
+
+    def ranked(self) -> "Column[_Value]":
+        """The same rows, with distinct `values` in rising order."""
+        ordered, ranks = self.ranks
+        return Column(ranks.take(self.codes), ordered)
+
+
+@dataclass(frozen=True)
+class Table:
+    """Columns of trimmed text by name, and `where`, the file and line of a row."""
+
+    columns: Mapping[str, Column[str]]
+    where: Callable[[int], str]
+
+    def __len__(self) -> int:
+        return len(next(iter(self.columns.values())))
+
+    def take(self, rows: Rows, names: Iterable[str] | None = None) -> "Table":
+        def where(row: int) -> str:
+            return self.where(rows.start + row if isinstance(rows, slice) else int(rows[row]))
+
+        return Table({name: self.columns[name].take(rows) for name in names or self.columns}, where)
+
+    def filter(self, keep: NDArray[np.bool_]) -> "Table":
+        return self if keep.all() else self.take(np.flatnonzero(keep))
+
+    def without_blank_rows(self) -> "Table":
+        if not all("" in column.values for column in self.columns.values()):
+            return self
+        return self.filter(~np.all([c.matches("") for c in self.columns.values()], axis=0))
+
+    def parse(self, name: str, convert: Callable[[str], _Value]) -> Column[_Value]:
+        """A column's values. `convert` raises a ValueError that says what it expected."""
+        column = self.columns[name]
+        values, faults = [], {}
+        for text in column.values:
+            try:
+                values.append(convert(text))
+            except ValueError as error:
+                faults[text] = str(error)
+        if faults:
+            row = int(column.matches(*faults).argmax())
+            shown = reprlib.repr(column[row]) if column[row] else "blank"
+            raise ValueError(
+                f"{self.where(row)}: {name} is {shown}, but must be {faults[column[row]]}"
+            )
+        return Column(column.codes, values)
+
+
+def join_columns(columns: Sequence[Column[_Value]]) -> Column[_Value]:
+    """The rows of one column after those of another."""
+    starts = accumulate((len(column.values) for column in columns), initial=0)
+    codes = [c.codes.astype(np.int32) + start for c, start in zip(columns, starts, strict=False)]
+    return Column(np.concatenate(codes), [value for column in columns for value in column.values])
+
+
+def concatenate(tables: Sequence[Table]) -> Table:
+    """The rows of one table after those of another; blank where a table lacks a column."""
+    if len(tables) == 1:
+        return tables[0]
+    starts = list(accumulate(map(len, tables), initial=0))
+
+    def where(row: int) -> str:
+        part = bisect_right(starts, row) - 1
+        return tables[part].where(row - starts[part])
+
+    def column(table: Table, name: str) -> Column[str]:
+        return table.columns.get(name) or Column(np.zeros(len(table), np.int32), [""])
+
+    names = dict.fromkeys(name for table in tables for name in table.columns)
+    return Table({name: join_columns([column(t, name) for t in tables]) for name in names}, where)

@@ -1,0 +1,102 @@
+"""What a member can do on a roll call, and the numbers that files use for it."""
+
+import re
+from collections.abc import Mapping
+from enum import IntEnum
+from typing import Any, TypeAlias
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from sygno_fast.runtime import require_choice
+
+
+class Cast(IntEnum):
+    """What one member did on one roll call."""
+
+    NOT_MEMBER = 0
+    YEA = 1
+    NAY = 2
+    ABSTAIN = 3
+    OBSTRUCT = 4
+    ABSENT = 5
+
+
+VOTEVIEW_CODES: Mapping[float, Cast] = {
+    0: Cast.NOT_MEMBER,
+    **dict.fromkeys((1, 2, 3), Cast.YEA),
+    **dict.fromkeys((4, 5, 6), Cast.NAY),
+    **dict.fromkeys((7, 8), Cast.ABSTAIN),
+    9: Cast.ABSENT,
+}
+PRESETS: Mapping[str, Mapping[float, Cast]] = {
+    "signed": {1: Cast.YEA, -1: Cast.NAY, 0: Cast.ABSENT},
+    "1/0": {1: Cast.YEA, 0: Cast.NAY},
+    "voteview": VOTEVIEW_CODES,
+    "un": {1: Cast.YEA, 2: Cast.ABSTAIN, 3: Cast.NAY, 8: Cast.ABSENT, 9: Cast.NOT_MEMBER},
+    # Tellers count with their side, and voting in both lobbies is abstaining.
+    "publicwhip": {
+        1: Cast.YEA,
+        2: Cast.YEA,
+        3: Cast.ABSTAIN,
+        4: Cast.NAY,
+        5: Cast.NAY,
+        -9: Cast.ABSENT,
+    },
+}
+_CAST_NAMES = {cast.name.lower().replace("_", " "): cast for cast in Cast}
+_UNKNOWN = 255
+
+# A preset's name, or a mapping from numbers or words to casts or their names.
+Codes: TypeAlias = str | Mapping[Any, str | Cast]
+
+
+def coding(codes: Codes) -> Mapping[Any, Cast]:
+    if not isinstance(codes, Mapping):
+        preset = re.sub(r"[ _-]", "", str(codes)).lower()
+        require_choice("codes, unless it is a mapping,", preset, PRESETS)
+        return PRESETS[preset]
+    for code, cast in codes.items():
+        if not isinstance(cast, Cast):
+            require_choice(f"codes[{code!r}]", cast, _CAST_NAMES)
+    return {
+        code: cast if isinstance(cast, Cast) else _CAST_NAMES[cast] for code, cast in codes.items()
+    }
+
+
+def decode_matrix(m: ArrayLike, codes: Codes | None) -> NDArray[np.uint8]:
+    try:
+        matrix = np.asarray(m)
+        if matrix.dtype.kind not in "biuf":
+            matrix = matrix.astype(np.float64)
+    except (TypeError, ValueError) as error:
+        raise ValueError(f"the votes must be a matrix of numbers: {error}") from None
+    if matrix.ndim != 2:
+        raise ValueError(f"the votes must be members x roll calls, not of shape {matrix.shape}")
+
+    # Arithmetic on masks, which is many times faster than assigning through them.
+    casts = np.full(matrix.shape, _UNKNOWN, np.uint8)
+    for code, cast in coding("signed" if codes is None else codes).items():
+        casts -= (matrix == code) * np.uint8(_UNKNOWN - cast)
+    if matrix.dtype.kind == "f":
+        casts -= np.isnan(matrix) * np.uint8(_UNKNOWN - Cast.ABSENT)
+    if casts.max(initial=0) == _UNKNOWN:
+        row, column = np.unravel_index(casts.argmax(), casts.shape)
+        raise ValueError(
+            f"the vote in row {row}, column {column} is {matrix[row, column]}, which is not in the "
+            "coding; say what the numbers mean with codes='voteview', codes='1/0' or a mapping"
+        )
+    if codes is None and not (matrix == -1).any() and (matrix == 0).any():
+        raise ValueError(
+            "the matrix has zeros and no -1, so 0 could be nay or no vote; pass codes='1/0' if it "
+            "is nay, or codes='signed' if it is no vote"
+        )
+    return casts
+
+
+def took_side(casts: NDArray[np.uint8]) -> NDArray[np.bool_]:
+    """Where the cast is yea or nay; obstructing counts as nay."""
+    # Plain ints, since NumPy would widen the whole matrix to compare it with an enum.
+    yea, nay, obstruct = int(Cast.YEA), int(Cast.NAY), int(Cast.OBSTRUCT)
+    voted: NDArray[np.bool_] = (casts == yea) | (casts == nay) | (casts == obstruct)
+    return voted

@@ -1,0 +1,76 @@
+"""The one place where other libraries' graphs become ours."""
+
+from collections.abc import Iterable, Mapping
+from dataclasses import replace
+from itertools import chain, compress
+from typing import Any, TypeAlias
+
+import numpy as np
+
+from sygno_fast.model.graph import Graph
+from sygno_fast.model.records import Attributes, unique_names
+from sygno_fast.model.votes import Votes
+
+# A Graph, a SciPy or NumPy adjacency matrix, or a networkx or igraph graph.
+GraphLike: TypeAlias = Any
+
+
+def as_graph(graph: GraphLike) -> Graph:
+    """A `Graph` from a SciPy or NumPy adjacency matrix, or a networkx or igraph graph.
+
+    An edge's weight is its ``weight``, else its ``sign``, else 1. Nodes keep their order and
+    their attributes. Directed graphs and asymmetric matrices are refused.
+    """
+    if isinstance(graph, Graph):
+        return graph
+    if isinstance(graph, Votes):
+        raise ValueError("these are votes, not a graph; make one with threshold_network(votes)")
+    if not hasattr(graph, "is_directed"):
+        return Graph.from_adjacency(graph)
+    if graph.is_directed():
+        raise ValueError(
+            "the graph is directed; give its arcs to Graph.from_edges, and say how the two "
+            "directions become one edge with combine="
+        )
+    return _from_igraph(graph) if hasattr(graph, "vs") else from_networkx(graph)
+
+
+def from_networkx(graph: Any, combine: str | None = None) -> Graph:
+    nodes = tuple(graph)
+    index = {node: row for row, node in enumerate(nodes)}
+    if graph.is_multigraph() or graph.is_directed():
+        edges = list(graph.edges(data=True))
+        ends = [index[edge[0]] for edge in edges], [index[edge[1]] for edge in edges]
+        converted = Graph.from_arrays(
+            nodes, *ends, _weights(edge[2] for edge in edges), combine=combine
+        )
+    else:
+        # The rows as networkx keeps them are several times faster to walk than its edge view.
+        by_node = dict(graph.adjacency())
+        rows = [by_node[node] for node in nodes]
+        sources = np.repeat(np.arange(len(nodes), dtype=np.int32), [len(row) for row in rows])
+        targets = np.fromiter(map(index.__getitem__, chain.from_iterable(rows)), np.int32)
+        once = sources <= targets
+        details = compress(chain.from_iterable(row.values() for row in rows), once.tobytes())
+        converted = Graph.from_arrays(
+            nodes, sources[once], targets[once], _weights(details), combine=combine
+        )
+    about = [data for _, data in graph.nodes(data=True)]
+    columns = {key: [data.get(key) for data in about] for key in dict.fromkeys(chain(*about))}
+    return replace(converted, attributes=Attributes.checked(columns, len(nodes)))
+
+
+def _weights(details: Iterable[Mapping[str, Any]]) -> list[Any]:
+    return [data["weight"] if "weight" in data else data.get("sign", 1) for data in details]
+
+
+def _from_igraph(graph: Any) -> Graph:
+    attributes = {key: graph.vs[key] for key in graph.vs.attributes()}
+    nodes = unique_names(attributes.pop("name", None), graph.vcount(), "nodes")
+    if "label" in attributes:
+        attributes["name"] = attributes.pop("label")
+    key = next((key for key in ("weight", "sign") if key in graph.es.attributes()), None)
+    weights = graph.es[key] if key else np.ones(graph.ecount())
+    ends = np.fromiter(chain.from_iterable(graph.get_edgelist()), np.int32)
+    converted = Graph.from_arrays(nodes, ends[::2], ends[1::2], weights)
+    return replace(converted, attributes=Attributes.checked(attributes, len(nodes)))
