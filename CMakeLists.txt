@@ -20,12 +20,18 @@ add_library(sygno_kernels STATIC
   cpp/frustration/cycle_packing.cpp
   cpp/frustration/enumeration.cpp
   cpp/frustration/frustration.cpp
+  cpp/frustration/recombination.cpp
+  cpp/frustration/reduction.cpp
+  cpp/frustration/descent.cpp
   cpp/graph/combine.cpp
   cpp/graph/signed_graph.cpp
   cpp/graph/structure.cpp
+  cpp/graph/triangles.cpp
   cpp/networks/threshold.cpp
   cpp/plot/arcs.cpp
   cpp/runtime/simd.cpp
+  cpp/spectral/laplacian.cpp
+  cpp/spectral/least_vector.cpp
   cpp/tables/pivot.cpp
   cpp/tables/text_encoder.cpp)
 target_include_directories(sygno_kernels PUBLIC cpp)
@@ -46,7 +52,13 @@ endif()
 if(SKBUILD)
   find_package(Python REQUIRED COMPONENTS Interpreter Development.Module)
   find_package(pybind11 CONFIG REQUIRED)
-  pybind11_add_module(_core NO_EXTRAS cpp/bindings.cpp)
+  pybind11_add_module(_core NO_EXTRAS
+    cpp/bindings/balance.cpp
+    cpp/bindings/graph.cpp
+    cpp/bindings/module.cpp
+    cpp/bindings/plot.cpp
+    cpp/bindings/tables.cpp
+    cpp/bindings/votes.cpp)
   target_link_libraries(_core PRIVATE sygno_kernels)
   target_compile_definitions(_core PRIVATE
     SYGNO_VERSION="${SKBUILD_PROJECT_VERSION}"

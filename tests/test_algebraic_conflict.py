@@ -1,6 +1,7 @@
+import networkx as nx
 import numpy as np
 import pytest
-from hypothesis import given, settings
+from hypothesis import assume, given, settings
 
 import sygno_fast as sf
 import twins
@@ -89,7 +90,37 @@ def test_a_leaf_marks_the_result_as_localized():
 
 
 def test_it_raises_rather_than_stop_early(monkeypatch):
-    monkeypatch.setattr(eigensolver, "_CHEAP_ITERATIONS", 1)
+    monkeypatch.setattr(eigensolver, "_FIRST_ITERATIONS", 1)
     monkeypatch.setattr(eigensolver, "_FACTORED_ITERATIONS", 1)
     with pytest.raises(sf.ConvergenceError):
         sf.algebraic_conflict(random_matrix(400))
+
+
+@settings(max_examples=30)
+@given(matrices(2, 130))
+def test_the_normalized_laplacian(matrix):
+    graph = sf.as_graph(matrix).largest_component()
+    assume(graph.n_nodes > 1)
+    laplacian = twins.laplacian(graph.adjacency.toarray())
+    laplacian /= np.sqrt(np.outer(laplacian.diagonal(), laplacian.diagonal()))
+    result = sf.algebraic_conflict(graph, laplacian="normalized")
+    assert result.value == pytest.approx(np.linalg.eigvalsh(laplacian)[0], rel=1e-8, abs=1e-13)
+    np.testing.assert_allclose(laplacian @ result.vector, result.value * result.vector, atol=1e-6)
+    assert result.normalized == pytest.approx(1 - result.value)
+
+
+def test_normalizing_frees_the_vector_from_a_leaf():
+    assert not sf.algebraic_conflict(noise_with_a_leaf(), laplacian="normalized").localized
+
+
+@pytest.mark.parametrize("flipped", [0.1, 0.5, 0.9])
+@pytest.mark.parametrize("seed", range(8))
+def test_the_papers_random_networks(flipped, seed):
+    assert_matches_lapack(sf.random_signed_graph(120 + 37 * seed, flipped, rng=seed))
+
+
+def test_a_lattice_with_one_negative_edge_is_solved_by_factoring(monkeypatch):
+    monkeypatch.setattr(eigensolver, "_FIRST_ITERATIONS", 3)
+    matrix = nx.to_numpy_array(nx.grid_2d_graph(25, 25))
+    matrix[312, 313] = matrix[313, 312] = -1
+    assert_matches_lapack(matrix)

@@ -1,12 +1,18 @@
 import numpy as np
+import pandas as pd
 import pytest
-from hypothesis import given, settings
+from hypothesis import assume, given, settings
 from hypothesis import strategies as st
+from scipy import sparse
 from scipy.linalg import block_diag
 
 import sygno_fast as sf
 import twins
 from examples import CAMPS, five_nodes, matrices, random_matrix, ring
+from sygno_fast import _core
+from sygno_fast.balance.branch_and_cut import BranchAndCut
+from sygno_fast.balance.semidefinite import semidefinite_bound
+from sygno_fast.model.graph import to_csr
 
 
 def assert_consistent(result, matrix, least):
@@ -91,3 +97,130 @@ def test_a_time_limit_ends_at_the_proof():
 def test_bad_time_limit(time_limit):
     with pytest.raises(ValueError, match="time_limit"):
         sf.frustration(CAMPS, time_limit=time_limit)
+
+
+@settings(max_examples=150)
+@given(matrices(1, 15))
+def test_reductions_keep_the_cost_of_every_split(matrix):
+    reduction = _core.Reduction(sf.as_graph(matrix).core)
+    kernel = to_csr(reduction.kernel).toarray()
+    assert reduction.offset + twins.frustration(kernel) == pytest.approx(
+        twins.frustration(matrix), rel=1e-11
+    )
+    camps = np.random.default_rng(0).choice(np.array([-1, 1], np.int8), len(kernel))
+    assert twins.frustrated_weight(matrix, reduction.lift(camps)) == pytest.approx(
+        reduction.offset + twins.frustrated_weight(kernel, camps), rel=1e-11
+    )
+
+
+@given(matrices(3, 14))
+def test_the_semidefinite_bound_holds(matrix):
+    assume(matrix.any())
+    bound = semidefinite_bound(sf.as_graph(matrix).core, np.random.default_rng(0))
+    assert bound <= twins.frustration(matrix)
+
+
+def test_the_semidefinite_bound_is_used_where_cycles_say_little():
+    assert 0 < sf.frustration(sf.random_signed_graph(200, 0.5)).gap < 0.05
+
+
+@settings(max_examples=40)
+@given(matrices(3, 11))
+def test_branch_and_cut_from_a_poor_split(matrix):
+    graph = sf.as_graph(matrix).largest_component()
+    assume(graph.n_nodes > 2)
+    solver = BranchAndCut(graph, np.ones(graph.n_nodes, np.int8), graph.core.weight_unit())
+    bound = solver.run(0, np.inf, lambda value, bound: None)
+    least = twins.frustration(graph.adjacency.toarray())
+    assert bound == solver.value == pytest.approx(least, rel=1e-9)
+    assert graph.core.frustrated_weight(solver.camps) == solver.value
+
+
+@settings(max_examples=12)
+@given(matrices(19, 20))
+def test_exact(matrix):
+    result, least = sf.frustration(matrix, exact=True), twins.frustration(matrix)
+    assert_consistent(result, matrix, least)
+    assert (result.value, result.optimal) == (pytest.approx(least, rel=1e-9), True)
+
+
+def test_exact_out_of_time_gives_a_split_and_a_bound():
+    matrix = block_diag(random_matrix(150), random_matrix(20))
+    result = sf.frustration(matrix, exact=True, time_limit=0.3)
+    assert_consistent(result, matrix, sf.frustration(matrix).value)
+    assert 0 < result.lower_bound < result.value
+
+
+@pytest.mark.parametrize("weights", ["unit", "integer", "real"])
+@pytest.mark.parametrize("seed", range(3))
+def test_sparse_annealing_and_rerouted_packing_against_the_exact_solver(weights, seed):
+    matrix = random_matrix(90, 0.045, weights, seed)
+    padded = np.pad(matrix, (0, 200))
+    padded[90:, 90:] = ring(200).adjacency.toarray()
+    exact = sf.frustration(matrix, exact=True)
+    result = sf.frustration(padded, rng=1)
+    assert_consistent(result, padded, exact.value + 1)
+    assert result.value == pytest.approx(exact.value + 1)
+
+
+def test_a_planted_split_of_a_sparse_graph_with_a_huge_hub():
+    graph = sf.random_signed_graph(20_000, 0.02, edge_probability=0.0005)
+    planted = np.array(graph.attributes["party"]) == "A"
+    hub = sparse.coo_array(np.where(planted, 1.0, -1.0)[None])
+    matrix = sparse.block_array([[graph.adjacency, hub.T], [hub, None]])
+    assert sf.frustration(matrix).value <= round(0.02 * graph.n_edges)
+
+
+@pytest.mark.parametrize("density", [0.03, 0.5])
+def test_every_simd_level_gives_one_answer(simd, monkeypatch, density):
+    matrix = random_matrix(200, density, "integer")
+    labels = sf.frustration(matrix).labels
+    monkeypatch.setenv("SYGNO_FAST_SIMD", "portable")
+    np.testing.assert_array_equal(labels, sf.frustration(matrix).labels)
+
+
+def test_stop_at_ends_a_long_search():
+    matrix = random_matrix(200, 0.05)
+    target = sf.frustration(matrix).value + 5
+    assert sf.frustration(matrix, stop_at=target, time_limit=3600).value <= target
+
+
+def test_progress(capsys):
+    sf.frustration(random_matrix(60), time_limit=0.3, progress=True)
+    assert "bound" in capsys.readouterr().err
+
+
+def test_who_is_responsible():
+    result = sf.frustration(sf.Graph.from_edges([("a", "b", 5), ("b", "c", 0.25), ("a", "c", -2)]))
+    assert result.frustrated_edges().to_numpy().tolist() == [["b", "c", 0.25]]
+    table = result.to_frame()
+    assert table["frustrated_weight"].to_dict() == {"a": 0, "b": 0.25, "c": 0.25}
+    assert table.loc["c", "frustrated_share"] == 0.25 / 2.25
+
+
+def test_subgroups():
+    graph = sf.random_signed_graph(24, 0.3)
+    table = sf.subgroup_balance(graph, "party")
+    assert table.loc["A", "frustration"] == twins.frustration(graph.adjacency.toarray()[:12, :12])
+    assert table["share_of_whole"].sum() == pytest.approx(1)
+    with pytest.raises(ValueError, match="no node 99"):
+        sf.subgroup_balance(graph, {"some": [0, 99]})
+
+
+def test_proven_values_at_default_effort(data):
+    known = pd.read_csv(data / "graphs/known.csv").query(
+        "problem == 'frustration' and status == 'proven'"
+    )
+    for row in known.itertuples():
+        graph = sf.read_graph(data / f"graphs/{row.name}.csv.xz")
+        results = [sf.frustration(graph, rng=seed) for seed in range(10)]
+        assert sum(result.value == row.value for result in results) >= 9, row.name
+        assert max(result.lower_bound for result in results) <= row.value
+
+
+@pytest.mark.parametrize(
+    ("name", "value"), [("tribes", 7), ("yeast", 40), ("EGFR", 193), ("macrophage", 332)]
+)
+def test_exact_on_real_networks(data, name, value):
+    result = sf.frustration(sf.read_graph(data / f"graphs/{name}.csv.xz"), exact=True)
+    assert (result.value, result.optimal) == (value, True)

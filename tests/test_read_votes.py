@@ -176,6 +176,7 @@ def test_spellings_of_one_id_are_one_member_but_leading_zeros_count():
 
     assert members("ANA  SILVA", " Ana Silva", "ana silva") == ("Ana Silva",)
     assert members("12", "12.0", "3") == (3, 12)
+    assert members("1,234", "1.234E+03", "1 234,0", "1e+05") == (1234, 100_000)
     assert members("007", "7") == ("007", "7")
 
 
@@ -234,6 +235,8 @@ def test_ambiguous_dates_are_an_error_when_used():
         (LONG + "ana,101,Não,PT,\n", "line 10: member 'Ana'.*roll call 101"),
         (LONG + ",104,Sim,PT,\n,105,Sim,PT,\n", "line 10: the member is blank"),
         (LONG + "Ana,,Sim,PT,\n", "line 10: the roll call is blank"),
+        (LONG + "Ana,NA,Sim,PT,\n", "line 10: the roll call is 'NA'"),
+        (LONG + "Total,104,,,\n", "line 10.*row of totals"),
         (LONG[:-15], "line 9.*cut off"),
         (LONG.replace("party", "legislator"), "either 'member' or 'legislator'.*member="),
         (LONG.replace("member", "who"), "member="),

@@ -11,7 +11,18 @@ import sygno_fast as sf
 from examples import CAMPS
 from sygno_fast import _core
 
-LAYERS = ["_core", "runtime", "model", "io", "networks", "balance", "analysis", "plot", "cli"]
+LAYERS = [
+    "_core",
+    "runtime",
+    "model",
+    "io",
+    "networks",
+    "balance",
+    "analysis",
+    "plot",
+    "bench",
+    "cli",
+]
 
 
 def run_python(code):
@@ -54,15 +65,15 @@ with multiprocessing.get_context("fork").Pool(1) as pool:
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="sends a signal")
-@pytest.mark.parametrize("threads", [1, 3])
-def test_ctrl_c_stops_a_search_and_the_next_call_works(threads):
+@pytest.mark.parametrize("options", ["threads=1", "threads=3", "exact=True"])
+def test_ctrl_c_stops_a_search_and_the_next_call_works(options):
     code = f"""
 import os, signal, threading, numpy as np, sygno_fast as sf
 signal.signal(signal.SIGINT, signal.default_int_handler)
 upper = np.triu(np.random.default_rng(0).choice([-1, 1], (300, 300)), 1)
-threading.Timer(0.3, os.kill, (os.getpid(), signal.SIGINT)).start()
+threading.Timer(1, os.kill, (os.getpid(), signal.SIGINT)).start()
 try:
-    sf.frustration(upper + upper.T, time_limit=3600, threads={threads})
+    sf.frustration(upper + upper.T, time_limit=3600, {options})
 except KeyboardInterrupt:
     print(sf.frustration(np.eye(3) - 1).value)
 """

@@ -2,11 +2,9 @@
 
 #include <algorithm>
 #include <memory>
-#include <stdexcept>
 
 #include "agreement/panel.hpp"
 #include "runtime/parallel.hpp"
-#include "runtime/simd.hpp"
 
 namespace sygno {
 namespace {
@@ -20,16 +18,12 @@ struct Kernels {
   double nanoseconds_per_tile_word;  // rough; only decides how many threads to start
 };
 
-Kernels kernels_for(const std::string& simd) {
-  const auto levels = simd_levels();
-  if (std::find(levels.begin(), levels.end(), simd) == levels.end()) {
-    throw std::invalid_argument("the SIMD level is not available: " + simd);
-  }
+Kernels kernels_for([[maybe_unused]] Simd simd) {
 #if defined(SYGNO_X86)
-  if (simd == "avx512") return {pack_avx2, count_avx512, 10};
-  if (simd == "avx2") return {pack_avx2, count_avx2, 40};
+  if (simd == Simd::kAvx512) return {pack_avx2, count_avx512, 10};
+  if (simd == Simd::kAvx2) return {pack_avx2, count_avx2, 40};
 #elif defined(SYGNO_NEON)
-  if (simd == "neon") return {pack_neon, count_neon, 50};
+  if (simd == Simd::kNeon) return {pack_neon, count_neon, 50};
 #endif
   return {pack_portable, count_portable, 200};
 }
@@ -73,7 +67,7 @@ void store_tile(const std::uint32_t (&counts)[kPanelMembers][kPanelMembers], std
 
 }  // namespace
 
-void count_agreement(CastMatrix votes, const Sides& sides, const std::string& simd, int threads,
+void count_agreement(CastMatrix votes, const Sides& sides, Simd simd, int threads,
                      Cancellation& cancellation, std::int32_t* agree, std::int32_t* shared) {
   const Kernels kernels = kernels_for(simd);
   const std::size_t panels = divide_up(votes.members, kPanelMembers);

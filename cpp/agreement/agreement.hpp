@@ -3,9 +3,9 @@
 #include <array>
 #include <cstddef>
 #include <cstdint>
-#include <string>
 
 #include "runtime/cancellation.hpp"
+#include "runtime/simd.hpp"
 
 namespace sygno {
 
@@ -22,7 +22,7 @@ using Sides = std::array<std::int8_t, 16>;
 
 // Fills two members x members matrices: `shared` counts the roll calls where both took a side,
 // and `agree` those where it was the same side.
-void count_agreement(CastMatrix votes, const Sides& sides, const std::string& simd, int threads,
+void count_agreement(CastMatrix votes, const Sides& sides, Simd simd, int threads,
                      Cancellation& cancellation, std::int32_t* agree, std::int32_t* shared);
 
 }  // namespace sygno

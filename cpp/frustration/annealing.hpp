@@ -1,26 +1,42 @@
 #pragma once
 
 #include <cstdint>
+#include <variant>
+#include <vector>
 
 #include "graph/structure.hpp"
 #include "runtime/cancellation.hpp"
 #include "runtime/random.hpp"
+#include "runtime/simd.hpp"
 
 namespace sygno {
 
-struct Temperatures {
-  double hot;
-  double cold;
+// A graph's weights, in the form that is fastest to anneal.
+class Annealer {
+ public:
+  // Keeps a reference to `graph`, which needs an edge.
+  Annealer(const SignedGraph& graph, Simd simd);
+
+  // Anneals from random splits: one on a dense graph, and on a sparse one several side by side.
+  // Returns the best few, in order. Each may be a flip or two from a local optimum.
+  std::vector<Camps> run(std::int64_t sweeps, Random& random, const Deadline& deadline,
+                         Cancellation& cancellation) const;
+
+  // About how long a sweep takes.
+  double nanoseconds_per_sweep() const;
+
+  // Each row in its own scale, such that no sum of its weights overflows.
+  struct Rows {
+    std::vector<std::int16_t> weights;
+    std::vector<float> scales;  // of each node's temperature
+    std::vector<double> units;  // what 1 stands for in each row
+  };
+
+ private:
+  const SignedGraph& graph_;
+  bool wide_;
+  std::variant<Rows, std::vector<float>, std::vector<std::int8_t>> weights_;
+  double temperature_unit_ = 1;
 };
-
-// The range over which this graph's splits go from random to frozen. The graph needs an edge.
-Temperatures temperatures_for(const SignedGraph& graph);
-
-// Flips single nodes for as long as that lowers the frustrated weight.
-void descend(const SignedGraph& graph, Camps& camps, Cancellation& cancellation);
-
-// One run of simulated annealing from a random split, ending in a descent.
-Camps anneal(const SignedGraph& graph, Temperatures temperatures, std::int64_t sweeps,
-             Random random, const Deadline& deadline, Cancellation& cancellation);
 
 }  // namespace sygno

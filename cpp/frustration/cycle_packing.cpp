@@ -1,30 +1,43 @@
 // Every split frustrates an edge of every negative cycle. So if negative cycles are given amounts
 // that sum to no more than |weight| on any edge, the total amount is a lower bound.
 //
-// The packing is greedy. Each cycle is one frustrated edge closed by a path of satisfied ones:
-// triangles first, which use up the fewest edges, then shortest paths.
+// Each cycle is one frustrated edge closed by a path of satisfied ones. Triangles go first, since
+// they use up the fewest edges, and then shortest paths. After that, an edge that finds no path
+// evicts a cycle that is in its way, which in turn looks for another route.
 #include "frustration/cycle_packing.hpp"
 
 #include <algorithm>
 #include <cstdint>
 #include <limits>
 #include <numeric>
+#include <utility>
+
+#include "runtime/random.hpp"
 
 namespace sygno {
 namespace {
 
 // A triangle takes the best of this many apexes; looking further gains little on chambers.
 constexpr int kApexesCompared = 24;
-// Arc visits allowed to each of the two stages: a fixed amount, and more for each arc.
-constexpr std::int64_t kFixedBudget = 4'000'000;
-constexpr std::int64_t kTriangleVisitsPerArc = 200;
-constexpr std::int64_t kPathVisitsPerArc = 10;
-constexpr std::int64_t kVisitsBetweenChecks = 1 << 18;
+// Arc visits that are always allowed: a fixed number, and for triangles more for each arc.
+constexpr std::int64_t kFixedBudget = 200'000;
+constexpr std::int64_t kTriangleVisitsPerArc = 100;
+constexpr double kNanosecondsPerVisit = 4;
+constexpr std::int64_t kVisitsPerCycle = 50;  // what packing one costs
+constexpr std::int64_t kVisitsBetweenChecks = 1 << 16;
+// Evicting needs every cycle kept, and on larger graphs the budget ends before it would start.
+constexpr Arc kMostArcsToReroute = 2'000'000;
 
 // An arc, with the node that it leaves.
 struct Step {
   Node from;
   Arc arc;
+};
+
+struct Cycle {
+  Step frustrated;
+  std::vector<Step> path;
+  double amount;
 };
 
 class Packing {
@@ -46,15 +59,30 @@ class Packing {
     }
   }
 
-  double run() {
+  double run(double enough, double nanoseconds) {
     // The nodes with the least to spare go first, before others use their edges.
     std::vector<Node> order(graph_.nodes());
     std::iota(order.begin(), order.end(), 0);
     std::stable_sort(order.begin(), order.end(),
                      [&](Node u, Node v) { return slack_[u] < slack_[v]; });
+    const auto allowed =
+        kFixedBudget + static_cast<std::int64_t>(nanoseconds / kNanosecondsPerVisit);
+    if (nanoseconds > 0 && graph_.arcs() <= kMostArcsToReroute)
+      last_cycle_.assign(graph_.arcs(), -1);
+    budget_ = allowed + kTriangleVisitsPerArc * graph_.arcs();
     pack_triangles(order);
-    pack_paths();
-    return packed_;
+    if (unmet_.empty()) return packed_;
+
+    budget_ = std::max(allowed, visits_ + kFixedBudget + graph_.arcs());
+    mark_.assign(graph_.nodes(), 0);
+    reached_by_.resize(graph_.nodes());
+    std::erase_if(unmet_, [&](Step frustrated) { return pack_paths(frustrated); });
+    double most = packed_;
+    while (!last_cycle_.empty() && !unmet_.empty() && most < enough && may_continue()) {
+      reroute();
+      most = std::max(most, packed_);
+    }
+    return most;
   }
 
  private:
@@ -67,12 +95,8 @@ class Packing {
     return visits_ < budget_;
   }
 
-  void allow(std::int64_t visits_per_arc) {
-    budget_ = visits_ + kFixedBudget + visits_per_arc * graph_.arcs();
-  }
-
   void add_to_spare(Step step, double amount) {
-    spare_[reverse_arc(graph_, step.from, step.arc)] = spare_[step.arc] += amount;
+    spare_[find_arc(graph_, graph_.neighbors[step.arc], step.from)] = spare_[step.arc] += amount;
     slack_[step.from] += amount;
     slack_[graph_.neighbors[step.arc]] += amount;
   }
@@ -81,13 +105,33 @@ class Packing {
   void pack(Step frustrated, std::span<const Step> path) {
     double amount = -spare_[frustrated.arc];
     for (const Step step : path) amount = std::min(amount, spare_[step.arc]);
+    move_amount(frustrated, path, amount);
+    if (last_cycle_.empty()) return;
+    if (free_cycles_.empty()) {
+      free_cycles_.push_back(static_cast<std::int32_t>(cycles_.size()));
+      cycles_.emplace_back();
+    }
+    Cycle& cycle = cycles_[free_cycles_.back()];
+    cycle.frustrated = frustrated;
+    cycle.path.assign(path.begin(), path.end());
+    cycle.amount = amount;
+    for (const Step step : path) last_cycle_[lower_arc(step)] = free_cycles_.back();
+    free_cycles_.pop_back();
+  }
+
+  void move_amount(Step frustrated, std::span<const Step> path, double amount) {
     for (const Step step : path) add_to_spare(step, -amount);
     add_to_spare(frustrated, amount);
     packed_ += amount;
+    visits_ += kVisitsPerCycle;
+  }
+
+  Arc lower_arc(Step step) const {
+    const Node to = graph_.neighbors[step.arc];
+    return step.from < to ? step.arc : find_arc(graph_, to, step.from);
   }
 
   void pack_triangles(const std::vector<Node>& order) {
-    allow(kTriangleVisitsPerArc);
     std::vector<Arc> arc_to(graph_.nodes(), -1);
     for (const Node u : order) {
       for (Arc arc = graph_.begin(u); arc < graph_.end(u); ++arc) {
@@ -130,14 +174,36 @@ class Packing {
     return true;
   }
 
-  void pack_paths() {
-    if (unmet_.empty()) return;
-    allow(kPathVisitsPerArc);
-    mark_.assign(graph_.nodes(), 0);
-    reached_by_.resize(graph_.nodes());
-    for (const Step frustrated : unmet_) {
-      while (spare_[frustrated.arc] < 0 && may_continue() && pack_path(frustrated)) {
-      }
+  // Returns whether the edge is used up.
+  bool pack_paths(Step frustrated) {
+    while (spare_[frustrated.arc] < 0 && may_continue() && pack_path(frustrated)) {
+    }
+    return spare_[frustrated.arc] >= 0;
+  }
+
+  void reroute() {
+    std::swap(unmet_[random_.below(unmet_.size())], unmet_.back());
+    const Step frustrated = unmet_.back();
+    visits_ += kVisitsPerCycle;
+    if (pack_paths(frustrated)) return unmet_.pop_back();
+    if (!may_continue()) return;
+
+    // The failed search has left one end's whole reach, so any edge out of it is in the way.
+    const std::vector<Node>& reach = queues_[stuck_side_];
+    for (int attempt = 0; attempt < 8; ++attempt) {
+      const Node u = reach[random_.below(reach.size())];
+      const Arc arc = graph_.begin(u) + random_.below(graph_.degree(u));
+      if (mark_[graph_.neighbors[arc]] == mark_[u]) continue;
+      const std::int32_t index = last_cycle_[lower_arc({u, arc})];
+      if (index < 0 || cycles_[index].amount == 0) continue;
+      Cycle& cycle = cycles_[index];
+      const Step evicted = cycle.frustrated;
+      const bool was_met = spare_[evicted.arc] >= 0;
+      move_amount(evicted, cycle.path, -std::exchange(cycle.amount, 0));
+      free_cycles_.push_back(index);
+      if (pack_paths(frustrated)) unmet_.pop_back();
+      if (!pack_paths(evicted) && was_met) unmet_.push_back(evicted);
+      return;
     }
   }
 
@@ -154,7 +220,7 @@ class Packing {
     while (waiting(0) > 0 && waiting(1) > 0) {
       const int side = waiting(1) < waiting(0);
       const Node u = queues_[side][head[side]++];
-      visits_ += graph_.degree(u);
+      visits_ += graph_.degree(u) + 4;
       for (Arc arc = graph_.begin(u); arc < graph_.end(u); ++arc) {
         const Node v = graph_.neighbors[arc];
         if (spare_[arc] <= 0 || mark_[v] == marks[side]) continue;
@@ -173,6 +239,7 @@ class Packing {
         queues_[side].push_back(v);
       }
     }
+    stuck_side_ = waiting(1) == 0;
     return false;
   }
 
@@ -191,13 +258,19 @@ class Packing {
   std::vector<std::int64_t> mark_;  // the search that reached each node, signed by the side
   std::vector<Step> reached_by_;
   std::vector<Node> queues_[2];
+  int stuck_side_ = 0;
+
+  std::vector<Cycle> cycles_;
+  std::vector<std::int32_t> free_cycles_;
+  std::vector<std::int32_t> last_cycle_;  // through each edge, at the arc from its lower node
+  Random random_{0, 0};
 };
 
 }  // namespace
 
-double pack_cycles(const SignedGraph& graph, const Camps& camps, const Deadline& deadline,
-                   Cancellation& cancellation) {
-  return Packing(graph, camps, deadline, cancellation).run();
+double pack_cycles(const SignedGraph& graph, const Camps& camps, double enough, double nanoseconds,
+                   const Deadline& deadline, Cancellation& cancellation) {
+  return Packing(graph, camps, deadline, cancellation).run(enough, nanoseconds);
 }
 
 }  // namespace sygno

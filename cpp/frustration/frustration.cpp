@@ -1,41 +1,59 @@
 // Each connected component is its own problem. A tiny one is enumerated. Any other starts from a
-// spanning tree's split, and then gets rounds of ever longer annealing runs until its lower bound
-// is met, its runs agree, or the budget is spent.
+// spanning tree's split, and then gets rounds of ever longer annealing runs, each recombined with
+// the best splits so far, until its lower bound is met, its runs agree, or the budget is spent.
 #include "frustration/frustration.hpp"
 
 #include <algorithm>
-#include <limits>
+#include <cmath>
 #include <memory>
-#include <numeric>
+#include <utility>
 
 #include "frustration/annealing.hpp"
 #include "frustration/cycle_packing.hpp"
+#include "frustration/descent.hpp"
 #include "frustration/enumeration.hpp"
+#include "frustration/recombination.hpp"
 #include "runtime/parallel.hpp"
 
 namespace sygno {
 namespace {
 
-constexpr std::size_t kRunsPerRound = 8;  // fixed, so that the thread count cannot matter
-constexpr std::size_t kRunsToAgree = 7;   // this many at the best value: longer runs will not help
-constexpr double kFirstSweeps = 16;
+// Under a work budget.
+constexpr std::size_t kRunsPerRound = 4;  // fixed, so that the thread count cannot matter
 constexpr double kSweepGrowth = 4;  // earlier rounds then add only a third to the last one's cost
-constexpr double kMostSweeps = 4096;
-constexpr double kRoundBudget = 1.5e9;    // arc visits in the longest round: about a second
-constexpr double kArcsPerNodeVisit = 16;  // deciding on a flip costs as much as this many arcs
-constexpr double kRounding = 1e-12;       // the relative error allowed in a sum of real weights
+constexpr double kLeastSweepsToSettle = 512, kMostSweeps = 8192;
+constexpr double kRoundNanoseconds = 5e8;
+constexpr double kWideGap = 0.05;  // past it, the caller's other bound is worth waiting for
+// Under a time limit, a round is a run for each thread, and runs stop growing at this share of it.
+constexpr double kLongestRoundShare = 1.0 / 64;
+constexpr double kTimedSweepGrowth = 2;
+
+constexpr double kFirstSweeps = 32;
+constexpr std::size_t kElite = 12;
+constexpr double kRecombinationShare = 0.2;  // of a run's time
+constexpr double kBoundShare = 0.4;          // of the annealing's time, under a work budget
+constexpr double kTimedBoundShare = 0.15;
+constexpr double kRounding = 1e-12;  // the relative error allowed in a sum of real weights
+constexpr double kInfinity = std::numeric_limits<double>::infinity();
+
+struct Split {
+  Camps camps;
+  double value = kInfinity;
+};
 
 struct Piece {
   std::vector<Node> nodes;            // in the whole graph
   std::unique_ptr<SignedGraph> copy;  // unless the piece is the whole graph
   const SignedGraph* graph;
-  Camps camps;
-  double value = 0;
+  std::unique_ptr<Annealer> annealer;
+  std::vector<Split> elite{1};  // the best first
   double bound = 0;
-  bool bound_is_stale = true;  // it was packed around other camps
+  double annealed = 0, annealed_at_last_bound = 0;  // in nanoseconds
   bool settled = false;
 
-  bool proven() const { return bound >= value * (1 - kRounding); }
+  Split& best() { return elite.front(); }
+  double value() const { return elite.front().value; }
+  bool proven() const { return bound >= value(); }
 };
 
 std::vector<Piece> split_into_pieces(const SignedGraph& graph) {
@@ -51,7 +69,7 @@ std::vector<Piece> split_into_pieces(const SignedGraph& graph) {
     }
     local[u] = static_cast<Node>(pieces[index].nodes.size());
     pieces[index].nodes.push_back(u);
-    pieces[index].camps.push_back(components.camps[u]);
+    pieces[index].best().camps.push_back(components.camps[u]);
   }
   if (components.count == 1) return pieces;
   for (Piece& piece : pieces) {
@@ -61,136 +79,204 @@ std::vector<Piece> split_into_pieces(const SignedGraph& graph) {
   return pieces;
 }
 
-double sweep_cost(const SignedGraph& graph) {
-  return graph.arcs() + kArcsPerNodeVisit * graph.nodes();
+// Few triangles are frustrated in a chamber, and a packing proves its first split at once.
+bool looks_provable(const Piece& piece) {
+  constexpr double kMostFrustratedShare = 0.25;
+  double sampled = 0;
+  const std::size_t step = 1 + piece.graph->weights.size() / 1024;
+  for (std::size_t arc = 0; arc < piece.graph->weights.size(); arc += step) {
+    sampled += std::abs(piece.graph->weights[arc]);
+  }
+  const double nodes = piece.graph->nodes();
+  return piece.graph->arcs() >= nodes * nodes / 4 &&
+         piece.value() <= kMostFrustratedShare * sampled * step / 2;
 }
 
 class Search {
  public:
-  Search(const SignedGraph& graph, std::uint64_t seed, std::optional<double> time_limit,
-         int threads, Cancellation& cancellation)
-      : timed_(time_limit.has_value()),
-        deadline_(time_limit.value_or(std::numeric_limits<double>::infinity())),
+  Search(const SignedGraph& graph, const SearchOptions& options, Cancellation& cancellation)
+      : options_(options),
+        deadline_(options.time_limit.value_or(kInfinity)),
         graph_(graph),
         pieces_(split_into_pieces(graph)),
-        seed_(seed),
-        threads_(threads),
         cancellation_(cancellation) {}
 
   Frustration run() {
     for (Piece& piece : pieces_) open_.push_back(&piece);
     for_each_open([&](Piece& piece) { start(piece); });
-    double sweeps = kFirstSweeps;
-    while (!open_.empty() && !deadline_.passed()) {
+    for (double sweeps = kFirstSweeps; !finished();) {
       const double began = deadline_.elapsed();
-      anneal_round(static_cast<std::int64_t>(sweeps));
-      for_each_open([&](Piece& piece) { tighten_bound(piece); });
-      if (timed_) {
-        // A run that the deadline cuts off is still hot, so the last round is sized to end first.
-        const double fit = 0.9 * deadline_.remaining() / (deadline_.elapsed() - began);
-        sweeps = std::max(kFirstSweeps, sweeps * std::min(kSweepGrowth, fit));
+      anneal_round(sweeps);
+      const double took = deadline_.elapsed() - began;
+      if (options_.time_limit) {
+        const bool growing = took < kLongestRoundShare * *options_.time_limit;
+        sweeps *= growing ? kTimedSweepGrowth : 1;
+        // The bound gets a turn each time that the annealing has quadrupled.
+        for_each_open([&](Piece& piece) {
+          if (piece.annealed > 4 * piece.annealed_at_last_bound)
+            tighten_bound(piece, kTimedBoundShare);
+        });
       } else {
         sweeps *= kSweepGrowth;
-        std::erase_if(open_, [](const Piece* piece) { return piece->settled; });
-        if (sweeps > kMostSweeps || sweeps * kRunsPerRound * open_cost() > kRoundBudget) break;
+        const bool waited = total(&Piece::annealed) >= options_.least_nanoseconds;
+        const bool last = sweeps > kMostSweeps ||
+                          sweeps * kRunsPerRound * sweep_nanoseconds() > kRoundNanoseconds;
+        for_each_open([&](Piece& piece) {
+          if (!piece.settled && !last) return;
+          tighten_bound(piece, kBoundShare);
+          piece.settled = last || waited || piece.bound >= (1 - kWideGap) * piece.value();
+        });
       }
+      options_.report(total(&Piece::value), total(&Piece::bound));
     }
-    return assemble();
-  }
-
- private:
-  double open_cost() const {
-    double cost = 0;
-    for (const Piece* piece : open_) cost += sweep_cost(*piece->graph);
-    return cost;
-  }
-
-  // Applies a step to the unproven pieces, and closes those that it proves.
-  template <class Step>
-  void for_each_open(Step step) {
-    parallel_for(open_.size(), threads_for(open_cost(), threads_), cancellation_,
-                 [&](std::size_t index) { step(*open_[index]); });
-    std::erase_if(open_, [](const Piece* piece) { return piece->proven(); });
-  }
-
-  void start(Piece& piece) {
-    descend(*piece.graph, piece.camps, cancellation_);
-    piece.value = frustrated_weight(*piece.graph, piece.camps);
-    tighten_bound(piece);
-    if (piece.proven() || piece.graph->nodes() > kMostNodesToEnumerate) return;
-    piece.camps = enumerate_splits(*piece.graph, piece.camps);
-    piece.bound = piece.value = frustrated_weight(*piece.graph, piece.camps);
-  }
-
-  void tighten_bound(Piece& piece) {
-    if (!piece.bound_is_stale || piece.proven()) return;
-    piece.bound_is_stale = false;
-    piece.bound =
-        std::max(piece.bound, pack_cycles(*piece.graph, piece.camps, deadline_, cancellation_));
-  }
-
-  void anneal_round(std::int64_t sweeps) {
-    const std::size_t runs = open_.size() * kRunsPerRound;
-    std::vector<Temperatures> temperatures;
-    for (const Piece* piece : open_) temperatures.push_back(temperatures_for(*piece->graph));
-    std::vector<Camps> camps(runs);
-    std::vector<double> values(runs, std::numeric_limits<double>::infinity());
-    const int threads = threads_for(open_cost() * sweeps * kRunsPerRound / 4, threads_);
-    parallel_for(runs, threads, cancellation_, [&](std::size_t run) {
-      if (deadline_.passed()) return;
-      const SignedGraph& graph = *open_[run / kRunsPerRound]->graph;
-      camps[run] = anneal(graph, temperatures[run / kRunsPerRound], sweeps,
-                          Random(seed_, streams_used_ + run), deadline_, cancellation_);
-      values[run] = frustrated_weight(graph, camps[run]);
-    });
-    streams_used_ += runs;
-
-    for (std::size_t index = 0; index < open_.size(); ++index) {
-      Piece& piece = *open_[index];
-      const auto first = values.begin() + index * kRunsPerRound, last = first + kRunsPerRound;
-      const auto best = std::min_element(first, last);
-      if (*best < piece.value) {
-        piece.value = *best;
-        piece.camps = std::move(camps[best - values.begin()]);
-        piece.bound_is_stale = true;
-      }
-      const std::size_t agreeing = std::count_if(
-          first, last, [&](double value) { return value <= piece.value * (1 + kRounding); });
-      piece.settled = agreeing >= kRunsToAgree && sweeps > kFirstSweeps;
-    }
-  }
-
-  Frustration assemble() const {
-    Frustration result{Camps(graph_.nodes(), 1)};
-    for (const Piece& piece : pieces_) {
-      const int lead = std::accumulate(piece.camps.begin(), piece.camps.end(), 0);
-      const int larger = lead == 0 ? piece.camps[0] : (lead > 0 ? 1 : -1);
-      for (std::size_t i = 0; i < piece.nodes.size(); ++i) {
-        result.camps[piece.nodes[i]] = static_cast<std::int8_t>(piece.camps[i] * larger);
-      }
-      result.value += piece.value;
-      result.lower_bound += piece.proven() ? piece.value : piece.bound;
+    Frustration result{Camps(graph_.nodes(), 1), total(&Piece::value), total(&Piece::bound),
+                       total(&Piece::annealed)};
+    for (Piece& piece : pieces_) {
+      for (std::size_t i = 0; i < piece.nodes.size(); ++i)
+        result.camps[piece.nodes[i]] = piece.best().camps[i];
     }
     return result;
   }
 
-  const bool timed_;
+ private:
+  double total(auto quantity) const {
+    double sum = 0;
+    for (const Piece& piece : pieces_) sum += std::invoke(quantity, piece);
+    return sum;
+  }
+
+  bool finished() const {
+    return open_.empty() || deadline_.passed() ||
+           (options_.stop_at && total(&Piece::value) <= *options_.stop_at);
+  }
+
+  double sweep_nanoseconds() const {
+    double sum = 0;
+    for (const Piece* piece : open_) sum += piece->annealer->nanoseconds_per_sweep();
+    return sum;
+  }
+
+  // Applies a step to the open pieces, and closes those that it proves or settles.
+  template <class Step>
+  void for_each_open(Step step) {
+    parallel_for(open_.size(), threads_for(graph_.arcs(), options_.threads), cancellation_,
+                 [&](std::size_t index) {
+                   Piece& piece = *open_[index];
+                   step(piece);
+                   piece.bound = round_bound(piece.bound, piece.value(), options_.unit);
+                 });
+    std::erase_if(open_, [](const Piece* piece) { return piece->proven() || piece->settled; });
+  }
+
+  void start(Piece& piece) {
+    Split& best = piece.best();
+    best.value = descend(*piece.graph, best.camps, cancellation_);
+    if (best.value > 0 && looks_provable(piece)) tighten_bound(piece, 0);
+    if (piece.proven() || piece.graph->nodes() > kMostNodesToEnumerate) return;
+    best.camps = enumerate_splits(*piece.graph, best.camps);
+    piece.bound = best.value = frustrated_weight(*piece.graph, best.camps);
+  }
+
+  void tighten_bound(Piece& piece, double share) {
+    if (options_.stop_at) return;
+    const double since =
+        piece.annealed - std::exchange(piece.annealed_at_last_bound, piece.annealed);
+    const double enough = piece.value() - options_.unit * (1 - 1e-6);
+    const double packed = pack_cycles(*piece.graph, piece.best().camps, enough, share * since,
+                                      deadline_, cancellation_);
+    piece.bound = round_bound(std::max(piece.bound, packed), piece.value(), options_.unit);
+  }
+
+  struct Outcome {
+    Split annealed, recombined;
+  };
+
+  Outcome improve(const Piece& piece, double sweeps, Random random) const {
+    Outcome found;
+    std::vector<Camps> replicas =
+        piece.annealer->run(static_cast<std::int64_t>(sweeps), random, deadline_, cancellation_);
+    found.annealed.camps = std::move(replicas[0]);
+    found.annealed.value = descend(*piece.graph, found.annealed.camps, cancellation_);
+    // A dense graph has one replica. Its splits differ by a few huge clusters, which do not mix.
+    const bool enough = options_.stop_at && found.annealed.value <= *options_.stop_at;
+    if (replicas.size() == 1 || enough || deadline_.passed()) return found;
+
+    std::vector<const Camps*> parents{&piece.elite[0].camps, &found.annealed.camps};
+    if (found.annealed.value < piece.value()) std::swap(parents[0], parents[1]);
+    for (const Camps& replica : std::span(replicas).subspan(1)) parents.push_back(&replica);
+    parents.push_back(&piece.elite[random.below(piece.elite.size())].camps);
+    const double nanoseconds =
+        kRecombinationShare * sweeps * piece.annealer->nanoseconds_per_sweep();
+    found.recombined.camps = recombine(*piece.graph, parents, nanoseconds, options_.simd, random,
+                                       deadline_, cancellation_);
+    found.recombined.value = descend(*piece.graph, found.recombined.camps, cancellation_);
+    return found;
+  }
+
+  void anneal_round(double sweeps) {
+    const std::size_t each = options_.time_limit ? options_.threads : kRunsPerRound;
+    for (Piece* piece : open_) {
+      if (!piece->annealer)
+        piece->annealer = std::make_unique<Annealer>(*piece->graph, options_.simd);
+      piece->annealed += each * sweeps * piece->annealer->nanoseconds_per_sweep();
+    }
+    std::vector<Outcome> outcomes(open_.size() * each);
+    const int threads = threads_for(sweep_nanoseconds() * sweeps * each, options_.threads);
+    parallel_for(outcomes.size(), threads, cancellation_, [&](std::size_t task) {
+      if (deadline_.passed()) return;
+      outcomes[task] =
+          improve(*open_[task / each], sweeps, Random(options_.seed, streams_used_ + task));
+    });
+    streams_used_ += outcomes.size();
+
+    for (std::size_t index = 0; index < open_.size(); ++index) {
+      Piece& piece = *open_[index];
+      const double before = piece.value();
+      double worst = 0;
+      for (const Outcome& outcome : std::span(outcomes).subspan(index * each, each)) {
+        worst = std::max(worst, outcome.annealed.value);
+        admit(piece, outcome.annealed);
+        admit(piece, outcome.recombined);
+      }
+      // If every run found just what the last round had, longer ones will not do better.
+      piece.settled = !options_.time_limit && sweeps >= kLeastSweepsToSettle &&
+                      std::max(worst, before) <= piece.value() * (1 + kRounding);
+    }
+  }
+
+  // The elite hold one split for each value, which keeps them from all becoming alike.
+  static void admit(Piece& piece, const Split& split) {
+    if (split.camps.empty()) return;
+    const auto place = std::ranges::lower_bound(piece.elite, split.value, {}, &Split::value);
+    if (place != piece.elite.end() && place->value == split.value) {
+      *place = split;
+      return;
+    }
+    piece.elite.insert(place, split);
+    if (piece.elite.size() > kElite) piece.elite.pop_back();
+  }
+
+  const SearchOptions& options_;
   const Deadline deadline_;
   const SignedGraph& graph_;
   std::vector<Piece> pieces_;
   std::vector<Piece*> open_;
-  const std::uint64_t seed_;
   std::uint64_t streams_used_ = 0;
-  const int threads_;
   Cancellation& cancellation_;
 };
 
 }  // namespace
 
-Frustration minimize_frustration(const SignedGraph& graph, std::uint64_t seed,
-                                 std::optional<double> time_limit, int threads,
+Frustration minimize_frustration(const SignedGraph& graph, const SearchOptions& options,
                                  Cancellation& cancellation) {
-  return Search(graph, seed, time_limit, threads, cancellation).run();
+  return Search(graph, options, cancellation).run();
+}
+
+double round_bound(double bound, double value, double unit) {
+  const double gap = value - bound;
+  if (gap <= kRounding * value) return value;
+  if (unit <= 0 || unit < 1e3 * kRounding * value) return bound;
+  return value - unit * std::floor((gap + 1e2 * kRounding * value) / unit);
 }
 
 }  // namespace sygno

@@ -9,8 +9,6 @@ namespace {
 
 // Products such as a correlation matrix are symmetric only to the last few digits.
 constexpr double kSymmetryTolerance = 1e-12;
-// Keeps sums of squared weights, and their inverses, finite.
-constexpr double kLargestWeight = 1e100;
 
 [[noreturn]] void refuse(Node row, Node column, const std::string& fault) {
   throw std::invalid_argument("the weight in row " + std::to_string(row) + ", column " +
@@ -39,7 +37,7 @@ void check_rows(const SignedGraph& graph) {
 
 void check_weight(Node row, Node column, double weight) {
   const double size = std::abs(weight);
-  if (size <= kLargestWeight && size >= 1 / kLargestWeight) return;
+  if (size <= kMostWeight && size >= kLeastWeight) return;
   refuse(row, column,
          std::isfinite(size) ? "is outside 1e-100 to 1e100 in size; rescale the weights"
                              : "is NaN or infinite; use 0 for no edge");
@@ -66,11 +64,12 @@ void validate(SignedGraph& graph) {
   }
 }
 
-Arc reverse_arc(const SignedGraph& graph, Node from, Arc arc) {
-  const Node to = graph.neighbors[arc];
-  const auto first = graph.neighbors.begin();
-  return static_cast<Arc>(std::lower_bound(first + graph.begin(to), first + graph.end(to), from) -
-                          first);
+Arc find_arc(const SignedGraph& graph, Node from, Node to) {
+  Arc first = graph.begin(from), count = graph.degree(from);
+  // A binary search with no branch to mispredict.
+  for (; count > 1; count -= count / 2)
+    first += graph.neighbors[first + count / 2] <= to ? count / 2 : 0;
+  return count > 0 && graph.neighbors[first] == to ? first : -1;
 }
 
 }  // namespace sygno

@@ -12,6 +12,9 @@ using Node = std::int32_t;
 // A position in `neighbors` and `weights`. Each edge has two, one in the row of either end.
 using Arc = std::int32_t;
 
+// These keep sums of squared weights, and their inverses, finite.
+constexpr double kMostWeight = 1e100, kLeastWeight = 1e-100;
+
 // An undirected graph in compressed sparse rows: rows sorted, weights finite and not zero, no
 // self-loop. Kernels rely on that; graphs from outside go through `validate`.
 struct SignedGraph {
@@ -23,8 +26,17 @@ struct SignedGraph {
   Arc arcs() const { return offsets.back(); }
   Arc begin(Node node) const { return offsets[node]; }
   Arc end(Node node) const { return offsets[node + 1]; }
+  std::span<const double> weights_at(Node node) const {
+    return std::span(weights).subspan(begin(node), degree(node));
+  }
   Arc degree(Node node) const { return end(node) - begin(node); }
 };
+
+inline void require_one_per_node(const SignedGraph& graph, std::size_t size) {
+  if (size != static_cast<std::size_t>(graph.nodes())) {
+    throw std::invalid_argument("one value per node is needed");
+  }
+}
 
 // Throws std::invalid_argument unless a graph can hold this weight.
 void check_weight(Node row, Node column, double weight);
@@ -33,7 +45,7 @@ void check_weight(Node row, Node column, double weight);
 // that differ only by rounding are made equal.
 void validate(SignedGraph& graph);
 
-// The arc that runs the other way along the same edge as `arc`, which leaves `from`.
-Arc reverse_arc(const SignedGraph& graph, Node from, Arc arc);
+// The arc from one node to another, or -1.
+Arc find_arc(const SignedGraph& graph, Node from, Node to);
 
 }  // namespace sygno

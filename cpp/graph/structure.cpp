@@ -2,37 +2,30 @@
 
 #include <algorithm>
 #include <cmath>
+#include <numeric>
 
 namespace sygno {
-namespace {
-
-void require_one_per_node(const SignedGraph& graph, std::size_t size) {
-  if (size != static_cast<std::size_t>(graph.nodes())) {
-    throw std::invalid_argument("one value per node is needed");
-  }
-}
-
-}  // namespace
 
 Components find_components(const SignedGraph& graph) {
   const std::size_t nodes = graph.nodes();
-  Components found{std::vector<Node>(nodes), Camps(nodes)};
-  std::vector<Node> queue;
+  Components found{std::vector<Node>(nodes), Camps(nodes), {}, std::vector<Node>(nodes)};
+  std::vector<Node>& queue = found.order;
   queue.reserve(nodes);
-  auto reach = [&](Node node, int camp) {
+  auto reach = [&](Node node, Node from, int camp) {
+    found.parent[node] = from;
     found.component[node] = found.count;
     found.camps[node] = static_cast<std::int8_t>(camp);
     queue.push_back(node);
   };
   for (Node root = 0; root < graph.nodes(); ++root) {
     if (found.camps[root] != 0) continue;
-    reach(root, 1);
+    reach(root, root, 1);
     // On a dense graph a row or two reach every node.
     for (std::size_t head = queue.size() - 1; head < queue.size() && queue.size() < nodes; ++head) {
       const Node u = queue[head];
       for (Arc arc = graph.begin(u); arc < graph.end(u); ++arc) {
         if (found.camps[graph.neighbors[arc]] != 0) continue;
-        reach(graph.neighbors[arc], graph.weights[arc] > 0 ? found.camps[u] : -found.camps[u]);
+        reach(graph.neighbors[arc], u, graph.weights[arc] > 0 ? found.camps[u] : -found.camps[u]);
       }
     }
     ++found.count;
@@ -74,13 +67,46 @@ double frustrated_weight(const SignedGraph& graph, const Camps& camps) {
   return total;
 }
 
+double weight_unit(const SignedGraph& graph) {
+  std::int64_t unit = 0;
+  for (const double weight : graph.weights) {
+    if (std::abs(weight) > 0x1p52 || weight != static_cast<std::int64_t>(weight)) return 0;
+    if (unit != 1) unit = std::gcd(unit, static_cast<std::int64_t>(weight));
+  }
+  return static_cast<double>(unit);
+}
+
+void put_larger_camps_first(const SignedGraph& graph, Camps& camps) {
+  require_one_per_node(graph, camps.size());
+  const Components found = find_components(graph);
+  // Doubled, so that the first node's single extra vote only breaks ties.
+  std::vector<std::int64_t> lead(found.count);
+  for (Node u = 0, seen = 0; u < graph.nodes(); ++u) {
+    const bool first = found.component[u] == seen;
+    lead[found.component[u]] += (2 + first) * camps[u];
+    seen += first;
+  }
+  for (Node u = 0; u < graph.nodes(); ++u) {
+    if (lead[found.component[u]] < 0) camps[u] = static_cast<std::int8_t>(-camps[u]);
+  }
+}
+
+bool is_balanced(const SignedGraph& graph) {
+  const Camps camps = find_components(graph).camps;
+  for (Node u = 0; u < graph.nodes(); ++u) {
+    for (Arc arc = graph.begin(u); arc < graph.end(u); ++arc) {
+      if (graph.weights[arc] * (camps[u] * camps[graph.neighbors[arc]]) < 0) return false;
+    }
+  }
+  return true;
+}
+
 std::vector<double> absolute_degrees(const SignedGraph& graph) {
   std::vector<double> degrees(graph.nodes());
   for (Node u = 0; u < graph.nodes(); ++u) {
-    double degree = 0;
-    for (Arc arc = graph.begin(u); arc < graph.end(u); ++arc)
-      degree += std::abs(graph.weights[arc]);
-    degrees[u] = degree;
+    const double* weights = graph.weights.data();
+    degrees[u] = std::transform_reduce(weights + graph.begin(u), weights + graph.end(u), 0.0,
+                                       std::plus(), [](double weight) { return std::abs(weight); });
   }
   return degrees;
 }
@@ -88,7 +114,9 @@ std::vector<double> absolute_degrees(const SignedGraph& graph) {
 double conflict_ceiling(const SignedGraph& graph, std::span<const double> degrees) {
   require_one_per_node(graph, degrees.size());
   double ceiling = 0;
+  const double most = degrees.empty() ? 0 : std::ranges::max(degrees);
   for (Node u = 0; u < graph.nodes(); ++u) {
+    if ((degrees[u] + most) / 2 <= ceiling) continue;
     for (Arc arc = graph.begin(u); arc < graph.end(u) && graph.neighbors[arc] < u; ++arc) {
       const double mean_degree = (degrees[u] + degrees[graph.neighbors[arc]]) / 2;
       ceiling = std::max(ceiling, mean_degree - std::abs(graph.weights[arc]));

@@ -14,6 +14,8 @@ using Camps = std::vector<std::int8_t>;
 struct Components {
   std::vector<Node> component;  // of each node, numbered in the order of their first nodes
   Camps camps;  // satisfy a spanning tree of each, so all of a balanced component's edges
+  std::vector<Node> order;   // breadth first, so a parent comes before its children
+  std::vector<Node> parent;  // in that tree; a root is its own
   Node count = 0;
 };
 
@@ -26,6 +28,14 @@ SignedGraph subgraph(const SignedGraph& graph, std::span<const Node> nodes,
 
 // The total |weight| of the edges that contradict the camps.
 double frustrated_weight(const SignedGraph& graph, const Camps& camps);
+
+// The greatest number of which every weight is a multiple, if all are whole; otherwise 0.
+double weight_unit(const SignedGraph& graph);
+
+// Swaps the camps of any component where +1 is not the larger, or on a tie, its first node's.
+void put_larger_camps_first(const SignedGraph& graph, Camps& camps);
+
+bool is_balanced(const SignedGraph& graph);
 
 // The sum of |weight| at each node.
 std::vector<double> absolute_degrees(const SignedGraph& graph);

@@ -43,8 +43,7 @@ class Deadline {
   explicit Deadline(double seconds) : seconds_(seconds) {}
 
   double elapsed() const { return std::chrono::duration<double>(Clock::now() - start_).count(); }
-  double remaining() const { return seconds_ - elapsed(); }
-  bool passed() const { return remaining() <= 0; }
+  bool passed() const { return !(elapsed() < seconds_); }
 
  private:
   using Clock = std::chrono::steady_clock;

@@ -1,5 +1,8 @@
 #include "runtime/simd.hpp"
 
+#include <algorithm>
+#include <stdexcept>
+
 namespace sygno {
 
 std::vector<std::string> simd_levels() {
@@ -13,6 +16,15 @@ std::vector<std::string> simd_levels() {
   levels.push_back("neon");
 #endif
   return levels;
+}
+
+Simd simd_named(const std::string& name) {
+  if (std::ranges::count(simd_levels(), name) == 0) {
+    throw std::invalid_argument("the SIMD level is not available: " + name);
+  }
+  if (name == "avx2") return Simd::kAvx2;
+  if (name == "avx512") return Simd::kAvx512;
+  return name == "neon" ? Simd::kNeon : Simd::kPortable;
 }
 
 }  // namespace sygno

@@ -5,16 +5,22 @@ from types import ModuleType
 from typing import TYPE_CHECKING
 
 from sygno_fast._core import version as __version__
-from sygno_fast.analysis import Polarization, polarization
+from sygno_fast.analysis import Polarization, polarization, subgroup_balance
 from sygno_fast.balance import (
     AlgebraicConflict,
     ConvergenceError,
     Frustration,
+    TriangleBalance,
+    WalkBalance,
     algebraic_conflict,
     frustration,
+    is_balanced,
+    triangle_balance,
+    walk_balance,
 )
 from sygno_fast.io import (
     fetch_voteview,
+    random_signed_graph,
     read_graph,
     read_votes,
     read_voteview,
@@ -35,7 +41,9 @@ __all__ = [
     "Graph",
     "Polarization",
     "ThresholdNetwork",
+    "TriangleBalance",
     "Votes",
+    "WalkBalance",
     "__version__",
     "agreement",
     "algebraic_conflict",
@@ -43,14 +51,19 @@ __all__ = [
     "build_info",
     "fetch_voteview",
     "frustration",
+    "is_balanced",
     "plot",
     "polarization",
+    "random_signed_graph",
     "read_graph",
     "read_votes",
     "read_voteview",
     "read_voteview_all",
     "simulate_votes",
+    "subgroup_balance",
     "threshold_network",
+    "triangle_balance",
+    "walk_balance",
     "write_graph",
 ]
 

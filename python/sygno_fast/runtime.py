@@ -1,10 +1,12 @@
-"""The options that mean the same everywhere: threads, seeds, choices and the SIMD level."""
+"""What is the same everywhere: threads, seeds, checks of options, progress and the SIMD level."""
 
+import math
 import numbers
 import os
 from collections import deque
-from collections.abc import Callable, Collection, Iterable
+from collections.abc import Callable, Collection, Iterable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
+from contextlib import contextmanager
 from itertools import chain, islice
 from typing import TypeAlias, TypeVar
 
@@ -61,6 +63,38 @@ def whole_number(option: str, value: object, *, least: int) -> int:
     if not isinstance(value, numbers.Integral) or int(value) < least:
         raise ValueError(f"{option} must be a whole number, {least} or more, not {value!r}")
     return int(value)
+
+
+def share(option: str, value: float, most: float = 1) -> float:
+    if not (isinstance(value, numbers.Real) and 0 <= value <= most):
+        raise ValueError(f"{option} is a share from 0 to {most}, not {value!r}")
+    return float(value)
+
+
+def amount(option: str, value: float | None) -> float | None:
+    if value is not None and not (isinstance(value, numbers.Real) and 0 <= value < math.inf):
+        raise ValueError(f"{option} must be a finite number, 0 or more, not {value!r}")
+    return None if value is None else float(value)
+
+
+@contextmanager
+def search_progress(
+    name: str, seconds: float | None, shown: bool
+) -> Iterator[Callable[[float, float], None]]:
+    """A function to call with a search's value and bound, which shows them if asked to."""
+    if not shown:
+        yield lambda value, bound: None
+        return
+    from tqdm.auto import tqdm
+
+    layout = "{desc}: " + ("{percentage:3.0f}%|{bar}| " if seconds else "") + "{elapsed}{postfix}"
+    with tqdm(desc=name, total=seconds, bar_format=layout, leave=False, miniters=0) as bar:
+
+        def show(value: float, bound: float) -> None:
+            bar.set_postfix_str(f"best {value:,.10g}, bound {bound:,.7g}", refresh=False)
+            bar.update(min(bar.format_dict["elapsed"], seconds or 0) - bar.n)
+
+        yield show
 
 
 def require_choice(option: str, value: object, choices: Collection[str]) -> None:

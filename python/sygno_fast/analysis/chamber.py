@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 
 from sygno_fast.balance import AlgebraicConflict, Frustration, algebraic_conflict, frustration
 from sygno_fast.model import Graph, GraphLike, Votes, as_graph, node_frame, number_groups, read_only
+from sygno_fast.model.graph import contradicts
 from sygno_fast.networks import ThresholdNetwork, threshold_network
 from sygno_fast.runtime import DEFAULT_SEED, Seed, whole_number
 
@@ -149,17 +150,6 @@ class Polarization:
         )
 
 
-def contradicts(
-    groups: NDArray[np.int32],
-    first: NDArray[np.int32],
-    second: NDArray[np.int32],
-    weights: NDArray[np.float64],
-) -> NDArray[np.bool_]:
-    """Which edges are positive across groups, or negative within one."""
-    contrary: NDArray[np.bool_] = (groups.take(first) == groups.take(second)) != (weights > 0)
-    return contrary
-
-
 def _edge_counts(per_node: tuple[NDArray[np.int32], NDArray[np.int32]]) -> EdgeCounts:
     return EdgeCounts(*(int(counts.sum()) // 2 for counts in per_node))
 
@@ -171,9 +161,11 @@ def polarization(
     rule: str = "crossing",
     absent: str = "skip",
     min_votes: int | None = None,
+    exact: bool = False,
     time_limit: float | None = None,
     rng: Seed = DEFAULT_SEED,
     threads: int | None = None,
+    progress: bool = False,
 ) -> Polarization:
     """Build a chamber's signed network, measure its balance both ways, and place its members.
 
@@ -185,7 +177,7 @@ def polarization(
     threshold, rule, absent : as in `threshold_network`
     min_votes : the fewest votes with which a member can be ranked as a centrist. By default 25,
         or half of the most that anyone cast if that is fewer.
-    time_limit, rng, threads : as in `frustration`
+    exact, time_limit, rng, threads, progress : as in `frustration`
 
     Examples
     --------
@@ -211,6 +203,8 @@ def polarization(
     return Polarization(
         graph=graph,
         min_votes=whole_number("min_votes", min_votes, least=0),
-        conflict=algebraic_conflict(graph, rng=rng),
-        frustration=frustration(graph, time_limit=time_limit, rng=rng, threads=threads),
+        conflict=algebraic_conflict(graph, rng=rng, threads=threads),
+        frustration=frustration(
+            graph, exact=exact, time_limit=time_limit, rng=rng, threads=threads, progress=progress
+        ),
     )

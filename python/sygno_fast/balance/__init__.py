@@ -1,6 +1,13 @@
 """How far a signed graph is from two hostile camps."""
 
 from sygno_fast.balance.conflict import AlgebraicConflict, algebraic_conflict
+from sygno_fast.balance.cycles import (
+    TriangleBalance,
+    WalkBalance,
+    is_balanced,
+    triangle_balance,
+    walk_balance,
+)
 from sygno_fast.balance.eigensolver import ConvergenceError
 from sygno_fast.balance.frustration_index import Frustration, frustration
 
@@ -8,6 +15,11 @@ __all__ = [
     "AlgebraicConflict",
     "ConvergenceError",
     "Frustration",
+    "TriangleBalance",
+    "WalkBalance",
     "algebraic_conflict",
     "frustration",
+    "is_balanced",
+    "triangle_balance",
+    "walk_balance",
 ]

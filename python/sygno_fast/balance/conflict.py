@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from sygno_fast.balance.eigensolver import Eigenpair, least_eigenpair
 from sygno_fast.model import GraphLike, as_graph, node_frame, read_only
-from sygno_fast.runtime import DEFAULT_SEED, Seed
+from sygno_fast.runtime import DEFAULT_SEED, Seed, require_choice, thread_count
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -60,13 +60,22 @@ class AlgebraicConflict:
         return f"AlgebraicConflict({figures}{caveat if self.localized else ''})"
 
 
-def algebraic_conflict(graph: GraphLike, *, rng: Seed = DEFAULT_SEED) -> AlgebraicConflict:
+def algebraic_conflict(
+    graph: GraphLike,
+    *,
+    laplacian: str = "plain",
+    rng: Seed = DEFAULT_SEED,
+    threads: int | None = None,
+) -> AlgebraicConflict:
     """The least eigenvalue of L = diag(sum |A|) - A (Kunegis et al., 2010).
 
     Parameters
     ----------
     graph : connected; self-loops are ignored
+    laplacian : ``"normalized"`` takes D^-1/2 L D^-1/2 instead, whose vector is less drawn to nodes
+        of low degree. Its eigenvalue is at most 1, and `normalized` is 1 less that.
     rng : for the solver's start; it shows only if the least eigenvalue is repeated
+    threads : by default, the CPUs allowed to the process
 
     Raises
     ------
@@ -79,7 +88,8 @@ def algebraic_conflict(graph: GraphLike, *, rng: Seed = DEFAULT_SEED) -> Algebra
     AlgebraicConflict(value=1, normalized=0.0000)
     """
     graph = as_graph(graph)
-    random = np.random.default_rng(rng)
+    require_choice("laplacian", laplacian, ("plain", "normalized"))
+    random, threads = np.random.default_rng(rng), thread_count(threads)
     components, _, camps = graph.core.components()
     if components == 0:
         raise ValueError("the graph has no nodes")
@@ -89,12 +99,17 @@ def algebraic_conflict(graph: GraphLike, *, rng: Seed = DEFAULT_SEED) -> Algebra
             "make it all look balanced; use Graph.largest_component(), as in "
             "as_graph(graph).largest_component()"
         )
-    if graph.core.frustrated_weight(camps) == 0:
-        pair, normalized = Eigenpair(0.0, camps / np.sqrt(len(camps)), 0.0), 1.0
+    degrees, ones = graph.core.absolute_degrees(), np.ones(graph.n_nodes)
+    plain = laplacian == "plain" or graph.n_nodes == 1
+    if graph.core.is_balanced():
+        squares = ones if plain else degrees
+        pair, normalized = Eigenpair(0.0, camps * np.sqrt(squares / squares.sum()), 0.0), 1.0
     else:
-        degrees = graph.core.absolute_degrees()
-        pair = least_eigenpair(graph.adjacency_without_loops, degrees, random)
-        normalized = max(1 - pair.value / graph.core.conflict_ceiling(degrees), 0.0)
+        diagonal, scale = (degrees, ones) if plain else (ones, degrees**-0.5)
+        pair = least_eigenpair(graph, diagonal, scale, random, threads)
+        normalized = max(
+            1 - pair.value / (graph.core.conflict_ceiling(degrees) if plain else 1), 0.0
+        )
     vector = _oriented(pair.vector)
     return AlgebraicConflict(
         value=pair.value,

@@ -1,4 +1,8 @@
-"""The least eigenpair of a connected, unbalanced graph's signed Laplacian."""
+"""The least eigenpair of a connected, unbalanced graph's signed Laplacian.
+
+SciPy's LOBPCG gives the answer. Its Python loop is slow, so it is handed a native operator and a
+start that has all but converged.
+"""
 
 import threading
 import warnings
@@ -9,17 +13,22 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy import sparse
 
+from sygno_fast import _core
+from sygno_fast.model import Graph
+
 _Reals: TypeAlias = NDArray[np.float64]
 _Operator: TypeAlias = Callable[[_Reals], _Reals]
 
-_MOST_NODES_FOR_LAPACK = 250  # below this, a dense solve beats LOBPCG's Python loop
+_MOST_NODES_FOR_LAPACK = 80  # below this, a dense solve beats even one step of LOBPCG
 # The residual allowed: a share of the eigenvalue, whose own error is about its square, or else
 # what rounding leaves of the largest degree.
-_RELATIVE_RESIDUAL = 1e-7
+RELATIVE_RESIDUAL = 1e-6
 _ROUNDING_RESIDUAL = 1e-14
-_CHEAP_ITERATIONS = 400  # by then, a graph that scaling alone can solve is solved
-_FACTORED_ITERATIONS = 2000
+_FIRST_ITERATIONS = 400  # by then, most graphs that scaling alone can solve are solved
+_MORE_ITERATIONS = 20_000
+_FACTORED_ITERATIONS = 500
 _RESTARTS = 4
+_WIDEST_SEPARATOR = 4000  # factoring makes it dense: a few seconds
 
 # catch_warnings changes global state, so two threads must not be inside it at once.
 _warnings_lock = threading.Lock()
@@ -34,84 +43,106 @@ class Eigenpair(NamedTuple):
     vector: _Reals
     residual: float
 
+    @property
+    def tolerance(self) -> float:
+        return max(RELATIVE_RESIDUAL * self.value, _ROUNDING_RESIDUAL)
+
 
 def least_eigenpair(
-    adjacency: "sparse.csr_array[np.float64]", degrees: _Reals, random: np.random.Generator
+    graph: Graph, diagonal: _Reals, scale: _Reals, random: np.random.Generator, threads: int
 ) -> Eigenpair:
-    """The least eigenvalue of diag(degrees) - adjacency. It converges or raises."""
-    from scipy.linalg import eigh
-
-    scale = float(degrees.max())  # LOBPCG's own tests assume a matrix of about unit size
-
-    def laplacian(block: _Reals) -> _Reals:
-        image: _Reals = degrees[:, None] * block - adjacency @ block
-        return image / scale
-
-    if len(degrees) <= _MOST_NODES_FOR_LAPACK:
-        dense = np.diag(degrees) - adjacency.toarray()
-        pair = _measure(laplacian, eigh(dense, subset_by_index=(0, 0), check_finite=False)[1])
+    """Of diag(diagonal) - S A S, with S = diag(scale). It converges or raises."""
+    size = float(diagonal.max())  # LOBPCG's own tests assume a matrix of about unit size
+    problem = _Problem(graph, diagonal / size, scale / np.sqrt(size), threads)
+    if graph.n_nodes <= _MOST_NODES_FOR_LAPACK:
+        pair = problem.solve_dense()
     else:
         # Any fixed start could be orthogonal to the answer, and end on another eigenvector.
-        pair = _measure(laplacian, random.standard_normal((len(degrees), 1)))
-        inverse_degrees = scale / degrees[:, None]
-        pair = _refine(laplacian, lambda block: inverse_degrees * block, pair, _CHEAP_ITERATIONS)
-        if pair.residual > _tolerance(pair):
-            pair = _refine(laplacian, _factor(adjacency, degrees), pair, _FACTORED_ITERATIONS)
-        if pair.residual > _tolerance(pair):
+        pair = problem.solve(random.standard_normal(graph.n_nodes))
+        if pair.residual > pair.tolerance:
             raise ConvergenceError(
-                f"the least eigenvalue did not converge: about {pair.value * scale:.6g}, with a "
-                f"residual of {pair.residual * scale:.2g}; frustration() needs no eigenvalue"
+                f"the least eigenvalue did not converge: about {pair.value * size:.6g}, with a "
+                f"residual of {pair.residual * size:.2g}; frustration() needs no eigenvalue"
             )
-    return Eigenpair(max(pair.value, 0) * scale, pair.vector[:, 0], pair.residual * scale)
+    return Eigenpair(max(pair.value, 0) * size, pair.vector, pair.residual * size)
 
 
-def _tolerance(pair: Eigenpair) -> float:
-    return max(_RELATIVE_RESIDUAL * pair.value, _ROUNDING_RESIDUAL)
+class _Problem:
+    def __init__(self, graph: Graph, diagonal: _Reals, scale: _Reals, threads: int) -> None:
+        self._graph, self._diagonal, self._scale = graph, diagonal, scale
+        self._laplacian = _core.Laplacian(graph.core, diagonal, scale, threads)
 
+    def solve_dense(self) -> Eigenpair:
+        from scipy.linalg import eigh
 
-def _measure(laplacian: _Operator, vector: _Reals) -> Eigenpair:
-    vector = vector / np.linalg.norm(vector)
-    image = laplacian(vector)
-    value = float(np.vdot(vector, image))
-    return Eigenpair(value, vector, float(np.linalg.norm(image - value * vector)))
+        weights = self._graph.adjacency_without_loops.toarray()
+        matrix = np.diag(self._diagonal) - self._scale[:, None] * weights * self._scale
+        return self._measure(eigh(matrix, subset_by_index=(0, 0), check_finite=False)[1][:, 0])
 
+    def solve(self, start: _Reals) -> Eigenpair:
+        pair = self._approach(start, _FIRST_ITERATIONS)
+        if pair.residual > pair.tolerance:
+            if self._factors_cheaply():
+                return self._finish(pair, self._inverse(), _FACTORED_ITERATIONS)
+            pair = self._approach(pair.vector, _MORE_ITERATIONS)
+        return self._finish(pair, lambda block: block / self._diagonal[:, None], 10)
 
-def _factor(adjacency: "sparse.csr_array[np.float64]", degrees: _Reals) -> _Operator:
-    """The Laplacian's inverse. Rings, grids and trees defeat scaling, but factor cheaply."""
-    from scipy.sparse.linalg import splu
+    def _measure(self, vector: _Reals) -> Eigenpair:
+        # Not through BLAS, whose threads would spin beside those of the next product.
+        vector = vector / np.sqrt((vector * vector).sum())
+        image = self._laplacian.apply(vector)
+        value = float((vector * image).sum())
+        return Eigenpair(value, vector, float(np.sqrt(((image - value * vector) ** 2).sum())))
 
-    definite = sparse.diags_array(degrees * (1 + _ROUNDING_RESIDUAL)) - adjacency
-    factors = splu(
-        (definite / degrees.max()).tocsc(),
-        permc_spec="MMD_AT_PLUS_A",
-        diag_pivot_thresh=0,
-        options={"SymmetricMode": True},
-    )
-    solve: _Operator = factors.solve
-    return solve
+    def _approach(self, start: _Reals, iterations: int) -> Eigenpair:
+        tolerances = 0.7 * RELATIVE_RESIDUAL, 0.7 * _ROUNDING_RESIDUAL
+        return self._measure(self._laplacian.approach_least_vector(start, *tolerances, iterations))
 
+    def _finish(self, pair: Eigenpair, preconditioner: _Operator, iterations: int) -> Eigenpair:
+        from scipy.sparse.linalg import lobpcg
 
-def _refine(
-    laplacian: _Operator, preconditioner: _Operator, pair: Eigenpair, iterations: int
-) -> Eigenpair:
-    from scipy.sparse.linalg import lobpcg
+        def operator(block: _Reals) -> _Reals:
+            return self._laplacian.apply(block[:, 0])[:, None]
 
-    # The tolerance depends on the eigenvalue, so it is set again as the estimate falls.
-    for _ in range(_RESTARTS):
-        tolerance = _tolerance(pair)
-        if pair.residual <= tolerance or iterations <= 0:
-            break
-        with _warnings_lock, warnings.catch_warnings():
-            warnings.simplefilter("ignore")  # that it stopped early, which the residual shows
-            _, vector, history = lobpcg(
-                laplacian,
-                pair.vector,
-                M=preconditioner,
-                tol=max(tolerance / 1000, _ROUNDING_RESIDUAL / 2),
-                maxiter=iterations,
-                largest=False,
-                retLambdaHistory=True,
-            )
-        iterations -= len(history)
-        pair = _measure(laplacian, np.asarray(vector, np.float64))
-    return pair
+        # The tolerance depends on the eigenvalue, so it is set again as the estimate falls.
+        for _ in range(_RESTARTS):
+            with _warnings_lock, warnings.catch_warnings():
+                warnings.simplefilter("ignore")  # that it stopped early, which the residual shows
+                values, vectors, residuals = lobpcg(
+                    operator,
+                    pair.vector[:, None],
+                    M=preconditioner,
+                    tol=0.75 * pair.tolerance,
+                    maxiter=iterations,
+                    largest=False,
+                    retResidualNormsHistory=True,
+                )
+            vector = np.asarray(vectors[:, 0], np.float64)
+            pair = Eigenpair(float(values[0].real), vector, float(residuals[-1]))
+            if pair.residual <= pair.tolerance:
+                break
+        return pair
+
+    def _factors_cheaply(self) -> bool:
+        """Rings, grids and trees defeat scaling, but few nodes cut them in two."""
+        from scipy.sparse.csgraph import shortest_path
+
+        kernel = _core.Reduction(self._graph.core).kernel
+        if len(kernel.offsets) <= _WIDEST_SEPARATOR:
+            return True
+        steps = shortest_path(abs(self._graph.adjacency_without_loops), unweighted=True, indices=0)
+        return bool(np.bincount(steps.astype(np.intp)).max() <= _WIDEST_SEPARATOR)
+
+    def _inverse(self) -> _Operator:
+        from scipy.sparse.linalg import splu
+
+        scale = sparse.diags_array(self._scale)
+        definite = sparse.diags_array(self._diagonal * (1 + _ROUNDING_RESIDUAL))
+        factors = splu(
+            (definite - scale @ self._graph.adjacency_without_loops @ scale).tocsc(),
+            permc_spec="MMD_AT_PLUS_A",
+            diag_pivot_thresh=0,
+            options={"SymmetricMode": True},
+        )
+        solve: _Operator = factors.solve
+        return solve

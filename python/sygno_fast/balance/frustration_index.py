@@ -1,19 +1,39 @@
 """The frustration index, with a lower bound."""
 
 import math
-import numbers
-from collections.abc import Hashable, Sequence
+import time
+from collections.abc import Callable
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
 import numpy as np
 from numpy.typing import NDArray
 
-from sygno_fast.model import GraphLike, as_graph, node_frame, read_only
-from sygno_fast.runtime import DEFAULT_SEED, Seed, kernel_seed, thread_count
+from sygno_fast import _core
+from sygno_fast.balance.semidefinite import semidefinite_bound, semidefinite_nanoseconds
+from sygno_fast.model import Graph, GraphLike, as_graph, node_frame, read_only
+from sygno_fast.model.graph import contradicts
+from sygno_fast.runtime import (
+    DEFAULT_SEED,
+    Seed,
+    amount,
+    kernel_seed,
+    search_progress,
+    simd_level,
+    thread_count,
+)
 
 if TYPE_CHECKING:
     import pandas as pd
+
+_Camps = NDArray[np.int8]
+_Report = Callable[[float, float], None]
+
+_SEMIDEFINITE_SHARE = 0.5  # of the annealing's time, at most; the packing has the other half
+_TIMED_SEMIDEFINITE_SHARE = 0.1  # of a time limit
+_MOST_SEMIDEFINITE_NANOSECONDS = 1e8
+_SEARCH_SHARE_WHEN_EXACT = 0.1
+_MOST_SEARCH_SECONDS_WHEN_EXACT = 0.25
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -24,15 +44,22 @@ class Frustration:
     ----------
     value : the total |weight| of the edges that contradict `labels`
     lower_bound : no split has a lower value
-    normalized : 1 - value / (half the total |weight|); 1 for a balanced graph
     labels : 0 for the larger camp and 1 for the other
     """
 
     value: float
     lower_bound: float
-    normalized: float
     labels: NDArray[np.int32]
-    nodes: Sequence[Hashable]
+    graph: Graph
+
+    @property
+    def normalized(self) -> float:
+        """1 - value / (half the total |weight|); 1 for a balanced graph."""
+        return (
+            1 - 4 * self.value / float(self.graph.core.absolute_degrees().sum())
+            if self.value
+            else 1.0
+        )
 
     @property
     def optimal(self) -> bool:
@@ -44,8 +71,23 @@ class Frustration:
         """The most, as a share of `value`, by which a better split could lower it."""
         return 0.0 if self.optimal else 1 - self.lower_bound / self.value
 
+    def frustrated_edges(self) -> "pd.DataFrame":
+        """The edges that contradict `labels`: source, target and weight."""
+        return self.graph.edge_frame(*self._frustrated())
+
     def to_frame(self) -> "pd.DataFrame":
-        return node_frame(self.nodes, {"label": self.labels})
+        """Each node's label, and the weight of its frustrated edges, also as a share of its own."""
+        first, second, weights = self._frustrated()
+        own = sum(np.bincount(end, np.abs(weights), self.graph.n_nodes) for end in (first, second))
+        degrees = self.graph.core.absolute_degrees()
+        share = own / np.where(degrees > 0, degrees, 1)
+        columns = {"label": self.labels, "frustrated_weight": own, "frustrated_share": share}
+        return node_frame(self.graph.nodes, columns)
+
+    def _frustrated(self) -> tuple[NDArray[np.int32], NDArray[np.int32], NDArray[np.float64]]:
+        first, second, weights = self.graph.edge_arrays()
+        chosen = contradicts(self.labels, first, second, weights)
+        return first[chosen], second[chosen], weights[chosen]
 
     def __repr__(self) -> str:
         proof = "optimal" if self.optimal else f"lower_bound={self.lower_bound:.10g}"
@@ -55,41 +97,101 @@ class Frustration:
 def frustration(
     graph: GraphLike,
     *,
+    exact: bool = False,
     time_limit: float | None = None,
+    stop_at: float | None = None,
     rng: Seed = DEFAULT_SEED,
     threads: int | None = None,
+    progress: bool = False,
 ) -> Frustration:
     """The least total |weight| of edges that contradict a split into two camps.
 
-    Simulated annealing finds the split, and a packing of negative cycles bounds it from below.
-    Without a time limit, one seed gives one answer at any thread count.
+    Simulated annealing finds the split. A packing of negative cycles, or a semidefinite
+    relaxation, bounds it from below. Without a time limit, one seed gives one answer at any
+    thread count.
 
     Parameters
     ----------
     graph : connected or not; self-loops are ignored
+    exact : close any gap by branch and cut, which needs highspy and can take very long
     time_limit : seconds; search until then or until the split is proven, in place of the
         default work budget
+    stop_at : return as soon as a split this good is found, and spend no time on a bound
     rng : a seed or generator, as for `numpy.random.default_rng`
     threads : by default, the CPUs allowed to the process
+    progress : show the value and the bound as they move
 
     Examples
     --------
     >>> frustration([[0, 5, -2], [5, 0, 0.25], [-2, 0.25, 0]])
     Frustration(value=0.25, optimal, normalized=0.9310)
     """
-    if time_limit is not None and not (
-        isinstance(time_limit, numbers.Real) and 0 <= time_limit < math.inf
-    ):
-        raise ValueError(f"time_limit must be a number of seconds, not {time_limit!r}")
-    graph = as_graph(graph)
-    camps, value, bound = graph.core.minimize_frustration(
-        kernel_seed(rng), time_limit, thread_count(threads)
-    )
-    half_weight = float(graph.core.absolute_degrees().sum()) / 4
+    time_limit, stop_at = amount("time_limit", time_limit), amount("stop_at", stop_at)
+    if exact:
+        from sygno_fast.balance.branch_and_cut import require_highs
+
+        require_highs()
+        if stop_at is not None:
+            raise ValueError("stop_at skips the bound that exact=True is for; give only one")
+    deadline = time.monotonic() + (math.inf if time_limit is None else time_limit)
+    graph, random = as_graph(graph), np.random.default_rng(rng)
+    reduction, unit = _core.Reduction(graph.core), graph.core.weight_unit()
+    kernel, offset = reduction.kernel, reduction.offset
+
+    cost = semidefinite_nanoseconds(kernel) if stop_at is None else math.inf
+    seconds = None
+    if time_limit is None:
+        affordable = cost <= _MOST_SEMIDEFINITE_NANOSECONDS
+    else:
+        affordable = cost / 1e9 <= _TIMED_SEMIDEFINITE_SHARE * time_limit
+        seconds = max(deadline - time.monotonic() - (cost / 1e9 if affordable else 0), 0)
+        if exact:  # branch and cut gets most of the time
+            seconds = min(_SEARCH_SHARE_WHEN_EXACT * seconds, _MOST_SEARCH_SECONDS_WHEN_EXACT)
+    with search_progress("frustration", time_limit, progress) as show:
+
+        def report(value: float, bound: float) -> None:
+            show(offset + value, offset + bound)
+
+        target = None if stop_at is None else stop_at - offset
+        least = cost / _SEMIDEFINITE_SHARE if affordable else 0
+        settings = (seconds, target, unit, least, thread_count(threads), simd_level())
+        camps, value, bound, annealed = _core.minimize_frustration(
+            kernel, kernel_seed(random), *settings, report
+        )
+        earned = time_limit is not None or cost <= _SEMIDEFINITE_SHARE * annealed
+        if affordable and earned and bound < value:
+            bound = max(bound, _core.round_bound(semidefinite_bound(kernel, random), value, unit))
+        if exact and bound < value:
+            camps, value, exact_bound = _solve_exactly(kernel, camps, unit, deadline, report)
+            bound = max(bound, exact_bound)
+
+    camps = _core.larger_camps_first(graph.core, reduction.lift(camps))
+    whole = graph.core.frustrated_weight(camps)
     return Frustration(
-        value=value,
-        lower_bound=bound,
-        normalized=1 - value / half_weight if value else 1.0,
+        value=whole,
+        lower_bound=whole if bound >= value else _core.round_bound(offset + bound, whole, unit),
         labels=read_only((camps < 0).astype(np.int32)),
-        nodes=graph.nodes,
+        graph=graph,
     )
+
+
+def _solve_exactly(
+    kernel: _core.SignedGraph, camps: _Camps, unit: float, deadline: float, report: _Report
+) -> tuple[_Camps, float, float]:
+    """The camps, their value and a bound; a component at a time, the smallest first."""
+    from sygno_fast.balance.branch_and_cut import BranchAndCut
+
+    _, component, _ = kernel.components()
+    order = np.argsort(component, kind="stable").astype(np.int32)
+    pieces = np.split(order, np.cumsum(np.bincount(component))[:-1])
+    value, bound, proven = kernel.frustrated_weight(camps), 0.0, True
+    for nodes in sorted((nodes for nodes in pieces if len(nodes) > 2), key=len):
+        piece = Graph(
+            core=kernel.subgraph(nodes), nodes=range(len(nodes)), loops=np.zeros(len(nodes))
+        )
+        solver = BranchAndCut(piece, camps[nodes], unit)
+        others = value - solver.value
+        reached = solver.run(0, deadline, lambda v, b: report(others + v, bound + b))  # noqa: B023
+        camps[nodes], value, bound = solver.camps, others + solver.value, bound + reached
+        proven &= reached >= solver.value
+    return camps, value, value if proven else bound

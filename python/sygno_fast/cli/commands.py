@@ -11,7 +11,7 @@ import click
 import sygno_fast as sf
 from sygno_fast.analysis import findings
 from sygno_fast.cli.inputs import Input, input_options, option_group
-from sygno_fast.cli.output import check_destination, to_json, write_results
+from sygno_fast.cli.output import RESULT_FILES, check_destination, to_json, write_results
 from sygno_fast.cli.summary import one_line, summarize
 from sygno_fast.networks.pair_counts import SIDES
 from sygno_fast.networks.threshold import RULES
@@ -46,6 +46,7 @@ _ANALYSIS_OPTIONS = (
         metavar="SECONDS",
         help="Search this long for the least frustration, unless it is proven sooner.",
     ),
+    click.option("--exact", is_flag=True, help="Prove the least frustration (needs highspy)."),
     click.option("--seed", type=click.IntRange(min=0), default=DEFAULT_SEED, help="Random seed."),
     click.option("--threads", type=int, help="Default: all allowed CPUs."),
     click.option("--json", "as_json", is_flag=True, help="Print JSON in place of the summary."),
@@ -87,6 +88,27 @@ def demo(**options: Any) -> None:
     _report(sf.simulate_votes(), {"source": "simulated"}, **options)
 
 
+@commands.command()
+@click.option(
+    "--out",
+    type=click.Path(file_okay=False, path_type=Path),
+    required=True,
+    help="The folder for the timings and the figures.",
+)
+@click.option(
+    "--senates",
+    type=click.Path(file_okay=False, exists=True, path_type=Path),
+    help="A folder of Voteview's Senate files, for the paper's Figure 9.",
+)
+@click.option("--quick", is_flag=True, help="A coarse grid and fewer repeats.")
+def heatmaps(out: Path, senates: Path | None, quick: bool) -> None:
+    """Time both balance measures on the US paper's random networks, beside the peers."""
+    from sygno_fast.bench.heatmaps import FILES, run_heatmaps
+
+    check_destination(out, FILES)
+    click.echo(run_heatmaps(out, senates, quick=quick))
+
+
 def _report(
     votes: sf.Votes | sf.Graph,
     source: dict[str, Any],
@@ -98,11 +120,19 @@ def _report(
     **options: Any,
 ) -> None:
     if out is not None:
-        check_destination(out)
+        check_destination(out, RESULT_FILES)
     elif highlight:
         raise click.UsageError("--highlight marks members in the picture, so it needs --out")
-    result = sf.polarization(votes, rng=seed, **options)
-    run = {"seed": seed, "time_limit": options["time_limit"], "simd": simd_level()}
+    long_search = options["exact"] or options["time_limit"] is not None
+    result = sf.polarization(
+        votes, rng=seed, progress=long_search and sys.stderr.isatty(), **options
+    )
+    run = {
+        "seed": seed,
+        "time_limit": options["time_limit"],
+        "exact": options["exact"],
+        "simd": simd_level(),
+    }
     found = findings(result) | source | run | {"sygno_fast": sf.__version__}
     written = [] if out is None else write_results(out, result, found, highlight)
     click.echo(to_json(found) if as_json else summarize(found))
@@ -134,5 +164,5 @@ def main(arguments: Sequence[str] | None = None) -> None:
         _fail("interrupted", 130)
     except OSError as error:
         _fail(f"{error.filename}: {error.strerror}" if error.filename else str(error), 1)
-    except (ValueError, sf.ConvergenceError) as error:
+    except (ValueError, ImportError, sf.ConvergenceError) as error:
         _fail(str(error), 1)

@@ -8,8 +8,7 @@ from typing import Any
 from sygno_fast.analysis import Polarization
 from sygno_fast.io.files import staged, write_csv
 
-_SUMMARY = "summary.json"
-_FILES = (_SUMMARY, "members.csv", "edges.csv", "balance.png", "balance.pdf")
+RESULT_FILES = ("summary.json", "members.csv", "edges.csv", "balance.png", "balance.pdf")
 _DPI = 300  # what journals ask of figures
 
 
@@ -17,11 +16,11 @@ def to_json(found: Mapping[str, Any]) -> str:
     return json.dumps(found, indent=2, allow_nan=False, default=str)
 
 
-def check_destination(directory: Path) -> None:
-    """Refuse to replace anything but an earlier run's results."""
-    summary = directory / _SUMMARY
+def check_destination(directory: Path, files: Sequence[str]) -> None:
+    """Refuse to replace anything but an earlier run's results, which the first file marks."""
+    summary = directory / files[0]
     ours = summary.is_file() and b'"sygno_fast":' in summary.read_bytes()
-    for path in (directory / name for name in _FILES):
+    for path in (directory / name for name in files):
         if path.exists() and not (ours and path.is_file()):
             raise ValueError(f"{path} is not from an earlier run; move it, or choose another --out")
 
@@ -36,7 +35,7 @@ def write_results(
 
     figure = Figure()
     plot.balance(result, plot.new_axes(figure), highlight=highlight)
-    summary, members, edges, *pictures = _FILES
+    summary, members, edges, *pictures = RESULT_FILES
     with staged(directory) as scratch:
         (scratch / summary).write_text(to_json(found) + "\n", encoding="utf-8")
         write_csv(
@@ -45,4 +44,4 @@ def write_results(
         write_csv(result.edges, scratch / edges)
         for picture in pictures:
             figure.savefig(scratch / picture, dpi=_DPI)
-    return _FILES
+    return RESULT_FILES

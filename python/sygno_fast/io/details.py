@@ -8,14 +8,21 @@ from numpy.typing import NDArray
 
 from sygno_fast import _core
 from sygno_fast.io.tables import Column, Table
-from sygno_fast.io.tables.values import filled, id_key, to_details, to_ids
+from sygno_fast.io.tables.values import UNKNOWN, filled, id_key, to_details, to_ids
+
+
+def id_column(table: Table, name: str) -> Column[Any]:
+    column = table.parse(name, filled)
+    known = [text for text in column.values if text not in UNKNOWN]
+    if 0 < len(known) < len(column.values) and isinstance(to_ids(known)[0], int):
+        # Among names, NA is Namibia. Among numbers, it is R's blank.
+        table.parse(name, lambda text: filled("" if text in UNKNOWN else text))
+    return Column(column.codes, to_ids(column.values))
 
 
 def key_column(table: Table, names: Sequence[str]) -> Column[Any]:
     """Each row's id; a tuple if it spans several columns. A blank one is an error."""
-    first, *rest = (
-        Column(c.codes, to_ids(c.values)) for c in (table.parse(n, filled) for n in names)
-    )
+    first, *rest = (id_column(table, name) for name in names)
     if not rest:
         return first
     import pandas as pd

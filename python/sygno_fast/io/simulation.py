@@ -1,15 +1,18 @@
-"""A simulated legislature, for trying things out without data."""
+"""Simulated legislatures and graphs, for trying things out without data."""
+
+from dataclasses import replace
 
 import numpy as np
 
-from sygno_fast.model import Attributes, Cast, Votes
-from sygno_fast.runtime import DEFAULT_SEED, Seed, whole_number
+from sygno_fast.model import Attributes, Cast, Graph, Votes
+from sygno_fast.runtime import DEFAULT_SEED, Seed, share, whole_number
 
 _MAJORITY_SHARE = 0.53
 _PARTY_SPREAD = 0.4  # of ideal points around their party's
 _CUT_SPREAD = 0.9  # of the points at which roll calls divide the line
 _WHIM = 0.35  # noise in a member's view of one roll call
 _ABSENCE = 0.04
+_MOST_EDGES = 200_000_000
 
 
 def simulate_votes(
@@ -47,4 +50,38 @@ def simulate_votes(
         rollcalls=range(1, rollcalls + 1),
         attributes=Attributes({"party": np.where(in_majority, "Upland", "Harbour").tolist()}),
         title="Simulated legislature",
+    )
+
+
+def random_signed_graph(
+    nodes: int, flipped: float, *, edge_probability: float = 0.5, rng: Seed = DEFAULT_SEED
+) -> Graph:
+    """The US Congress paper's random network (its section 5.4).
+
+    Two equal camps get positive edges inside and negative edges between, each pair with
+    `edge_probability`. Then the share `flipped` of all edges change sign. The planted camp is the
+    node attribute ``party``.
+
+    Examples
+    --------
+    >>> random_signed_graph(10, 0.2, edge_probability=1)
+    Graph(10 nodes, 45 edges)
+    """
+    pairs = whole_number("nodes", nodes, least=0) * (nodes - 1) // 2
+    random = np.random.default_rng(rng)
+    edges = random.binomial(pairs, share("edge_probability", edge_probability))
+    if edges > _MOST_EDGES:
+        raise ValueError(f"that is about {edges:,} edges, and the limit is {_MOST_EDGES:,}")
+    # Pair k joins node `high` to an earlier one, after the pairs of all nodes before `high`.
+    chosen = np.sort(random.choice(pairs, edges, replace=False, shuffle=False))
+    pairs_before = np.arange(nodes) * np.arange(-1, nodes - 1) // 2
+    high = np.searchsorted(pairs_before, chosen, side="right") - 1
+    low = chosen - pairs_before[high]
+    in_first = np.arange(nodes) < (nodes + 1) // 2
+    signs = np.where(in_first[low] == in_first[high], 1.0, -1.0)
+    signs[random.choice(edges, round(share("flipped", flipped) * edges), replace=False)] *= -1
+    return replace(
+        Graph.from_arrays(range(nodes), low, high, signs),
+        attributes=Attributes({"party": np.where(in_first, "A", "B").tolist()}),
+        title="Simulated signed graph",
     )

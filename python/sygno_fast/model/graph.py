@@ -138,10 +138,7 @@ class Graph(Roster):
 
     @property
     def adjacency_without_loops(self) -> "sparse.csr_array[np.float64]":
-        arrays = (self.core.weights, self.core.neighbors, self.core.offsets)
-        matrix: sparse.csr_array[np.float64] = sparse.csr_array(arrays, shape=(self.n_nodes,) * 2)
-        matrix.has_canonical_format = True
-        return matrix
+        return to_csr(self.core)
 
     def edge_arrays(
         self, *, loops: bool = False
@@ -162,6 +159,14 @@ class Graph(Roster):
         return replace(
             self, core=core, loops=loops, nodes=nodes, attributes=attributes, dropped=dropped
         )
+
+    def subgraph(self, nodes: Iterable[Hashable]) -> Self:
+        """Only these nodes, in the graph's own order, and the edges among them."""
+        wanted = set(nodes)
+        keep = np.fromiter(map(wanted.__contains__, self.nodes), bool, self.n_nodes)
+        if keep.sum() < len(wanted):
+            raise ValueError(f"the graph has no node {min(wanted - set(self.nodes), key=str)!r}")
+        return self.keep_nodes(keep, "outside the subgraph")
 
     def largest_component(self) -> Self:
         """The connected component with the most nodes; the earliest of them on a tie."""
@@ -215,6 +220,24 @@ class Graph(Roster):
 
     def __repr__(self) -> str:
         return f"Graph({self.n_nodes:,} nodes, {self.n_edges:,} edges)"
+
+
+def contradicts(
+    groups: NDArray[np.int32],
+    first: NDArray[np.int32],
+    second: NDArray[np.int32],
+    weights: NDArray[np.float64],
+) -> NDArray[np.bool_]:
+    """Which edges are positive across groups, or negative within one."""
+    contrary: NDArray[np.bool_] = (groups.take(first) == groups.take(second)) != (weights > 0)
+    return contrary
+
+
+def to_csr(core: _core.SignedGraph) -> "sparse.csr_array[np.float64]":
+    arrays, nodes = (core.weights, core.neighbors, core.offsets), len(core.offsets) - 1
+    matrix: sparse.csr_array[np.float64] = sparse.csr_array(arrays, shape=(nodes, nodes))
+    matrix.has_canonical_format = True
+    return matrix
 
 
 def node_frame(nodes: Sequence[Hashable], columns: Mapping[Any, Any]) -> "pd.DataFrame":

@@ -1,7 +1,6 @@
 """The tests by which `Votes.filter` keeps members and roll calls."""
 
 import datetime
-import numbers
 from collections import Counter
 from collections.abc import Hashable, Iterable, Sequence
 from typing import TYPE_CHECKING, Any, TypeAlias
@@ -10,6 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from sygno_fast.model.casts import Cast, took_side
+from sygno_fast.runtime import share
 
 if TYPE_CHECKING:
     from sygno_fast.model.votes import Votes
@@ -91,12 +91,6 @@ def within(votes: "Votes", since: Day | None, until: Day | None) -> _Mask:
     return passing(_dates(votes), lambda day: first <= day <= last)
 
 
-def _share(option: str, value: float, most: float) -> float:
-    if not (isinstance(value, numbers.Real) and 0 <= value <= most):
-        raise ValueError(f"{option} is a share from 0 to {most}, not {value!r}")
-    return value
-
-
 def present(casts: NDArray[np.uint8]) -> _Mask:
     there: _Mask = took_side(casts) | (casts == int(Cast.ABSTAIN))
     return there
@@ -105,13 +99,13 @@ def present(casts: NDArray[np.uint8]) -> _Mask:
 def contested(casts: NDArray[np.uint8], min_minority: float) -> _Mask:
     voters, yeas = took_side(casts).sum(axis=0), (casts == int(Cast.YEA)).sum(axis=0)
     minority = np.minimum(yeas, voters - yeas) / np.maximum(voters, 1)
-    keep: _Mask = minority >= _share("min_minority", min_minority, 0.5)
+    keep: _Mask = minority >= share("min_minority", min_minority, 0.5)
     return keep
 
 
 def attending(casts: NDArray[np.uint8], min_attendance: float) -> _Mask:
     attendance = present(casts).sum(axis=1) / max(casts.shape[1], 1)
-    keep: _Mask = attendance >= _share("min_attendance", min_attendance, 1)
+    keep: _Mask = attendance >= share("min_attendance", min_attendance, 1)
     return keep
 
 

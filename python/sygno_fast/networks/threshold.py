@@ -1,7 +1,6 @@
 """The signed network of the US Congress paper."""
 
 import math
-import numbers
 from dataclasses import dataclass
 
 import numpy as np
@@ -10,7 +9,7 @@ from sygno_fast import _core
 from sygno_fast.model import Attributes, Graph, Votes, number_groups, read_only
 from sygno_fast.networks.densities import Densities, fit_densities
 from sygno_fast.networks.pair_counts import agreement
-from sygno_fast.runtime import require_choice
+from sygno_fast.runtime import require_choice, share
 
 RULES = ("crossing", "clear")
 _MAJORITY = 0.5
@@ -71,14 +70,13 @@ def threshold_network(
     array([ 0.,  1., -1.])
     """
     require_choice("rule", rule, RULES)
-    if threshold is not None and not (isinstance(threshold, numbers.Real) and 0 <= threshold <= 1):
-        raise ValueError(f"threshold is a share of votes from 0 to 1, not {threshold!r}")
+    threshold = None if threshold is None else share("threshold", threshold)
     counts = agreement(votes, absent=absent, threads=threads)
     members = len(votes.members)
     densities = fit_densities(counts, number_groups(votes.parties or [None] * members))
 
     if threshold is not None:
-        threshold, source = float(threshold), "given"
+        source = "given"
     elif densities is None:
         needed = (
             "the threshold needs pairs who share a vote both within a party and across parties, "

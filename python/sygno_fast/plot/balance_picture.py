@@ -12,8 +12,9 @@ from matplotlib.lines import Line2D
 from matplotlib.transforms import ScaledTranslation
 from numpy.typing import NDArray
 
-from sygno_fast.analysis import Polarization, contradicts, polarization
+from sygno_fast.analysis import Polarization, polarization
 from sygno_fast.model import GraphLike
+from sygno_fast.model.graph import contradicts
 from sygno_fast.model.selection import several
 from sygno_fast.plot.edge_layers import add_arcs
 from sygno_fast.plot.layout import arcs, extent, stack_heights

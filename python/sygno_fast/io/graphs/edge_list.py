@@ -7,11 +7,12 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from sygno_fast.io.details import id_column
 from sygno_fast.io.graphs.arcs import Arcs, check_declared_nodes
 from sygno_fast.io.graphs.weights import parse_weights, to_weight
 from sygno_fast.io.tables import Column, Source
 from sygno_fast.io.tables.columns import join_columns
-from sygno_fast.io.tables.values import filled, to_ids, to_number, word
+from sygno_fast.io.tables.values import to_ids, to_number, word
 
 _TIERS = {
     "source": ("source src from fromnodeid sourceid node1 nodea ego origem", "u i"),
@@ -134,7 +135,7 @@ def _read(
         return *_rank_integers(np.concatenate(numbers[:2])), weights
 
     rows = table.read(names)
-    both = join_columns([rows.parse(name, filled) for name in names[:2]])
+    both = join_columns([id_column(rows, name).map(str) for name in names[:2]])
     nodes = Column(both.codes, to_ids(both.values)).ranked()
     weights = (
         parse_weights(rows, names[2], decimal).to_array(np.float64)

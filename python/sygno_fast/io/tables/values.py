@@ -6,10 +6,13 @@ import re
 import unicodedata
 from collections.abc import Hashable, Iterable, Sequence
 from contextlib import suppress
+from decimal import Decimal
 from typing import Any
 
-_INTEGER = re.compile(r"(0|-?[1-9]\d*)([.,]0{1,2})?|[1-9]e\+\d\d", re.ASCII)
-_UNKNOWN = ("", "NA", "N/A", "nan", "NaN", "NULL", "None", "#N/A")
+_INTEGER = re.compile(r"(0|-?[1-9]\d*)([.,]0{1,2})?", re.ASCII)
+_GROUPED = re.compile(r"([1-9]\d{0,2}([,. \xa0\u202f])\d{3}(\2\d{3})*)((?!\2)[.,]0+)?", re.ASCII)
+_EXPONENT = re.compile(r"[1-9]([.,](\d+))?[eE]\+?(\d\d?)", re.ASCII)
+UNKNOWN = ("", "NA", "N/A", "n/a", "nan", "NaN", "NULL", "None", "#N/A")
 
 _TIME = re.compile(r"[T\s,]+\d{1,2}:\d\d.*")
 _PLAIN_DATES = ("%Y %m %d", "%d %b %Y", "%d %B %Y", "%b %d %Y", "%B %d %Y", "%d %b %y")
@@ -26,14 +29,24 @@ def word(text: str) -> str:
     return "".join(filter(str.isalnum, unicodedata.normalize("NFKD", text))).casefold()
 
 
+def to_integer(text: str) -> int | None:
+    """An id as spreadsheets save it: ``1234.0``, ``1,234`` or ``1.234E+03``, but not ``007``."""
+    if match := _INTEGER.fullmatch(text):
+        return int(match[1])
+    if match := _GROUPED.fullmatch(text):
+        return int(match[1].replace(match[2], ""))
+    # With fewer digits than its exponent, it has been rounded, unless as round as 1e+05.
+    if (match := _EXPONENT.fullmatch(text)) and (not match[2] or len(match[2]) >= int(match[3])):
+        number = Decimal(text.replace(",", "."))
+        return int(number) if number == int(number) else None
+    return None
+
+
 def parse_whole(text: str) -> int:
-    """An integer, also as spreadsheets save it: ``123.0`` or ``123,0``."""
-    if text.isdecimal():
-        return int(text)
-    digits, _, decimals = text.replace(",", ".").partition(".")
-    if not digits.isdecimal() or decimals.strip("0"):
+    number = int(text) if text.isdecimal() else to_integer(text)
+    if number is None or number < 0:
         raise ValueError("a whole number")
-    return int(digits)
+    return number
 
 
 def to_number(text: str) -> float | None:
@@ -45,42 +58,43 @@ def to_number(text: str) -> float | None:
     return None
 
 
-def _to_integer(text: str) -> int:
-    return int(float(text)) if "e" in text else int(re.split("[.,]", text)[0])
-
-
 def filled(text: str) -> str:
-    if not text:
+    if text in ("", "-", "?", "#N/A", "#REF!", "#DIV/0!", "#VALUE!", "#NAME?"):
         raise ValueError("an id or a name")
+    if text.lower() in ("total", "totals", "grand total"):
+        raise ValueError("an id or a name; delete the row of totals")
     return text
 
 
 def to_ids(texts: Sequence[str]) -> list[Any]:
     """Integers if all are, as ``123.0`` is and ``007`` is not. Otherwise text, with one spelling
     for those that differ only in letter case or spacing."""
-    if all(map(_INTEGER.fullmatch, texts)):
-        return [int(text) if text.isdecimal() else _to_integer(text) for text in texts]
     keys = [id_key(text) for text in texts]
+    if all(isinstance(key, int) for key in keys):
+        return keys
     spellings: dict[Hashable, str] = {}
     # Mixed case first, as the spelling that somebody chose.
     for *_, text, key in sorted(
         zip(map(str.islower, texts), map(str.isupper, texts), texts, keys, strict=True)
     ):
-        spellings.setdefault(key, str(key) if isinstance(key, int) else " ".join(text.split()))
+        spellings.setdefault(key, " ".join(text.split()))
     return [spellings[key] for key in keys]
 
 
 def id_key(value: object) -> Hashable:
     """Equal for any two spellings of one id."""
     text = str(value)
-    if _INTEGER.fullmatch(text):
-        return _to_integer(text)
-    return unicodedata.normalize("NFC", " ".join(text.split())).casefold()
+    number = to_integer(text) if text[:1].isdigit() or text[:1] == "-" else None
+    return (
+        unicodedata.normalize("NFKC", " ".join(text.split())).casefold()
+        if number is None
+        else number
+    )
 
 
 def to_details(texts: Sequence[str]) -> list[Any]:
     """An attribute's values: None where unknown, and numbers if all the rest are."""
-    known = list({text for text in texts if text not in _UNKNOWN})
+    known = list({text for text in texts if text not in UNKNOWN})
     values: Iterable[Any] = to_ids(known)
     if any("." in text or "," in text for text in known) and not all(
         map(_INTEGER.fullmatch, known)

@@ -10,7 +10,7 @@ from typing import NamedTuple
 import numpy as np
 
 from sygno_fast.io.tables.columns import Rows, Table
-from sygno_fast.io.tables.values import parse_whole
+from sygno_fast.io.tables.values import parse_whole, word
 from sygno_fast.runtime import whole_number
 
 _CHAMBERS = {"house": "House", "h": "House", "senate": "Senate", "s": "Senate"}
@@ -32,9 +32,9 @@ class Sitting(NamedTuple):
 
 
 def parse_chamber(text: str) -> str:
-    if text.lower() not in _CHAMBERS:
+    if word(text) not in _CHAMBERS:
         raise ValueError("House or Senate")
-    return _CHAMBERS[text.lower()]
+    return _CHAMBERS[word(text)]
 
 
 def chamber_option(chamber: str) -> str:

@@ -71,7 +71,7 @@ class MembersFile:
         self._path = path
         source = open_table(path, set(map(word, _COLUMNS)))
         self._table = source.read_named(_COLUMNS, optional=("bioname", "state_abbrev"))
-        self._rows = rows_by_sitting(self._table, str.title)
+        self._rows = rows_by_sitting(self._table, lambda text: word(text).title())
 
     def members_of(self, sitting: Sitting) -> dict[int, Member]:
         """The chamber's members and that Congress's Presidents, by ICPSR id."""

@@ -1,0 +1,67 @@
+// This folder is the only C++ that knows Python. It checks shapes, releases the GIL and calls the
+// kernels.
+#pragma once
+
+#include <pybind11/numpy.h>
+#include <pybind11/pybind11.h>
+#include <pybind11/stl.h>
+
+#include <limits>
+#include <span>
+
+#include "runtime/cancellation.hpp"
+
+namespace sygno {
+
+namespace py = pybind11;
+
+template <class T>
+using Array = py::array_t<T, py::array::c_style>;
+using Integers = Array<std::int32_t>;
+
+inline void require(bool condition, const char* message) {
+  if (!condition) throw std::invalid_argument(message);
+}
+
+template <class T>
+std::span<const T> span_of(const Array<T>& array) {
+  require(array.ndim() == 1, "a one-dimensional array is needed");
+  return {array.data(), static_cast<std::size_t>(array.size())};
+}
+
+template <class T>
+std::vector<T> vector_of(const Array<T>& array) {
+  const auto values = span_of(array);
+  return {values.begin(), values.end()};
+}
+
+template <class T>
+Array<T> array_of(const std::vector<T>& values) {
+  return Array<T>(static_cast<py::ssize_t>(values.size()), values.data());
+}
+
+template <class T>
+Array<T> new_matrix(std::size_t rows, std::size_t columns) {
+  constexpr std::size_t kLongest = std::numeric_limits<std::int32_t>::max();
+  require(rows <= kLongest && columns <= kLongest, "the matrix is too large");
+  return Array<T>({rows, columns});
+}
+
+// Runs kernel(cancellation) without the GIL, taking it back now and then to look for Ctrl-C.
+template <class Kernel>
+auto interruptible(Kernel kernel) {
+  Cancellation cancellation([] {
+    py::gil_scoped_acquire held;
+    if (PyErr_CheckSignals() != 0) throw py::error_already_set();
+  });
+  py::gil_scoped_release released;
+  return kernel(cancellation);
+}
+
+void bind_graph(py::module_& module);
+void bind_tables(py::module_& module);
+void bind_votes(py::module_& module);
+void bind_balance(py::module_& module);
+void bind_plot(py::module_& module);
+
+}  // namespace sygno

@@ -1,0 +1,90 @@
+#include "bindings/arrays.hpp"
+#include "frustration/frustration.hpp"
+#include "frustration/reduction.hpp"
+#include "graph/triangles.hpp"
+#include "spectral/least_vector.hpp"
+
+namespace sygno {
+namespace {
+
+void bind_frustration(py::module_& module) {
+  using Signs = Array<std::int8_t>;
+  py::class_<Reduction>(module, "Reduction")
+      .def(py::init([](const SignedGraph& graph) {
+             return interruptible(
+                 [&](auto& cancel) { return std::make_unique<Reduction>(graph, cancel); });
+           }),
+           py::keep_alive<1, 2>())
+      .def_property_readonly("kernel", &Reduction::kernel)
+      .def_property_readonly("offset", &Reduction::offset)
+      .def("lift", [](const Reduction& reduction, const Signs& camps) {
+        return array_of(reduction.lift(vector_of(camps)));
+      });
+
+  module.def("minimize_frustration", [](const SignedGraph& graph, std::uint64_t seed,
+                                        std::optional<double> time_limit,
+                                        std::optional<double> stop_at, double unit,
+                                        double least_nanoseconds, int threads,
+                                        const std::string& simd, const py::function& report) {
+    require(threads > 0 && threads <= 4096, "threads are out of range");
+    const SearchOptions options{seed,
+                                time_limit,
+                                stop_at,
+                                unit,
+                                least_nanoseconds,
+                                threads,
+                                simd_named(simd),
+                                [&](double value, double bound) {
+                                  py::gil_scoped_acquire held;
+                                  report(value, bound);
+                                }};
+    const Frustration found =
+        interruptible([&](auto& cancel) { return minimize_frustration(graph, options, cancel); });
+    return py::make_tuple(array_of(found.camps), found.value, found.lower_bound, found.nanoseconds);
+  });
+  module.def("round_bound", &round_bound);
+  module.def("larger_camps_first", [](const SignedGraph& graph, const Signs& given) {
+    Camps camps = vector_of(given);
+    put_larger_camps_first(graph, camps);
+    return array_of(camps);
+  });
+}
+
+void bind_spectral(py::module_& module) {
+  using Reals = Array<double>;
+  py::class_<Laplacian>(module, "Laplacian")
+      .def(py::init([](const SignedGraph& graph, const Reals& diagonal, const Reals& scale,
+                       int threads) {
+             return Laplacian(graph, vector_of(diagonal), vector_of(scale), threads);
+           }),
+           py::keep_alive<1, 2>())
+      .def("apply",
+           [](const Laplacian& laplacian, const Reals& vector) {
+             Reals image(vector.size());
+             interruptible([&, given = span_of(vector), first = image.mutable_data()](
+                               auto& cancel) { laplacian.apply(given, first, cancel); });
+             return image;
+           })
+      .def("approach_least_vector", [](const Laplacian& laplacian, const Reals& start,
+                                       double relative, double absolute, int iterations) {
+        return array_of(interruptible([&, vector = vector_of(start)](auto& cancel) {
+          return approach_least_vector(laplacian, vector, relative, absolute, iterations, cancel);
+        }));
+      });
+}
+
+}  // namespace
+
+void bind_balance(py::module_& module) {
+  bind_frustration(module);
+  bind_spectral(module);
+  module.def("count_triangles", [](const SignedGraph& graph, int threads) {
+    auto counts = new_matrix<std::int64_t>(graph.nodes(), 4);
+    interruptible([&, first = counts.mutable_data()](auto& cancel) {
+      count_triangles(graph, threads, cancel, first);
+    });
+    return counts;
+  });
+}
+
+}  // namespace sygno

@@ -1,0 +1,82 @@
+#include "bindings/arrays.hpp"
+#include "graph/combine.hpp"
+#include "graph/structure.hpp"
+
+namespace sygno {
+namespace {
+
+// A getter for an array that shares the graph's memory and cannot be made writeable.
+template <class T>
+auto view_of(std::vector<T> SignedGraph::* member) {
+  return [member](const py::object& self) {
+    const std::vector<T>& values = self.cast<const SignedGraph&>().*member;
+    Array<T> view(static_cast<py::ssize_t>(values.size()), values.data(), self);
+    view.attr("setflags")(py::arg("write") = false);
+    return view;
+  };
+}
+
+SignedGraph make_graph(const Integers& offsets, const Integers& neighbors,
+                       const Array<double>& weights) {
+  SignedGraph graph{vector_of(offsets), vector_of(neighbors), vector_of(weights)};
+  validate(graph);
+  return graph;
+}
+
+}  // namespace
+
+void bind_graph(py::module_& module) {
+  py::class_<SignedGraph>(module, "SignedGraph")
+      .def(py::init(&make_graph))
+      .def_property_readonly("offsets", view_of(&SignedGraph::offsets))
+      .def_property_readonly("neighbors", view_of(&SignedGraph::neighbors))
+      .def_property_readonly("weights", view_of(&SignedGraph::weights))
+      .def("__reduce__",
+           [](const py::object& self) {
+             return py::make_tuple(py::type::of(self),
+                                   py::make_tuple(self.attr("offsets"), self.attr("neighbors"),
+                                                  self.attr("weights")));
+           })
+      .def("components",
+           [](const SignedGraph& graph) {
+             const Components found = find_components(graph);
+             return py::make_tuple(found.count, array_of(found.component), array_of(found.camps));
+           })
+      .def("subgraph",
+           [](const SignedGraph& graph, const Integers& nodes) {
+             std::vector<Node> places(graph.nodes(), -1);
+             Node previous = -1, place = 0;
+             for (const Node node : span_of(nodes)) {
+               require(previous < node && node < graph.nodes(), "nodes in rising order are needed");
+               places[previous = node] = place++;
+             }
+             return subgraph(graph, span_of(nodes), places);
+           })
+      .def("frustrated_weight",
+           [](const SignedGraph& graph, const Array<std::int8_t>& camps) {
+             return frustrated_weight(graph, vector_of(camps));
+           })
+      .def("is_balanced", &is_balanced)
+      .def("weight_unit", &weight_unit)
+      .def("absolute_degrees",
+           [](const SignedGraph& graph) { return array_of(absolute_degrees(graph)); })
+      .def("conflict_ceiling",
+           [](const SignedGraph& graph, const Array<double>& degrees) {
+             return conflict_ceiling(graph, span_of(degrees));
+           })
+      .def("count_contradictions", [](const SignedGraph& graph, const Integers& groups) {
+        const Contradictions counts = count_contradictions(graph, span_of(groups));
+        return py::make_tuple(array_of(counts.positive_across), array_of(counts.negative_within));
+      });
+
+  module.def("combine_edges", [](Node nodes, const Integers& sources, const Integers& targets,
+                                 const Array<double>& weights, int rule) {
+    require(rule >= 0 && rule <= static_cast<int>(Combine::kSign), "unknown rule");
+    Combined found = combine_edges(nodes, span_of(sources), span_of(targets), span_of(weights),
+                                   static_cast<Combine>(rule));
+    return py::make_tuple(std::move(found.graph), array_of(found.loops), found.merged,
+                          found.cancelled, found.disagreeing);
+  });
+}
+
+}  // namespace sygno

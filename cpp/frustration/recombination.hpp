@@ -1,0 +1,17 @@
+#pragma once
+
+#include <cstdint>
+#include <span>
+
+#include "graph/structure.hpp"
+#include "runtime/cancellation.hpp"
+#include "runtime/random.hpp"
+#include "runtime/simd.hpp"
+
+namespace sygno {
+
+// A split at least as good as the first of up to 32 `parents`, made of the best parts of each.
+Camps recombine(const SignedGraph& graph, std::span<const Camps* const> parents, double nanoseconds,
+                Simd simd, Random& random, const Deadline& deadline, Cancellation& cancellation);
+
+}  // namespace sygno

@@ -1,0 +1,172 @@
+#include "spectral/laplacian.hpp"
+
+#include <algorithm>
+#include <atomic>
+#include <bit>
+#include <cmath>
+#include <cstring>
+#include <numeric>
+
+#include "graph/structure.hpp"
+#include "runtime/parallel.hpp"
+
+namespace sygno {
+namespace {
+
+constexpr std::size_t kColumnsPerByte = 5;
+constexpr std::size_t kPatterns = 243;
+constexpr std::size_t kBytesPerBlock = 8;  // their tables of sums fit the first-level cache
+constexpr std::size_t kColumnsPerBlock = kColumnsPerByte * kBytesPerBlock;
+constexpr double kLeastDenseShare = 0.2;
+constexpr double kShiftMargin = 0.1;
+
+std::size_t blocks_for(std::size_t nodes) {
+  return (nodes + kColumnsPerBlock - 1) / kColumnsPerBlock;
+}
+
+// Block by block of columns, and row by row within a block. Empty if a weight is not +1 or -1.
+std::vector<std::uint8_t> pack_signs(const SignedGraph& graph, int threads) {
+  constexpr std::size_t kRowsPerTask = 64;
+  const std::size_t nodes = graph.nodes(), blocks = blocks_for(nodes);
+  std::vector<std::uint8_t> packed(blocks * nodes * kBytesPerBlock);
+  std::atomic<bool> unit = true;
+  Cancellation never;
+  parallel_for((nodes + kRowsPerTask - 1) / kRowsPerTask, threads_for(graph.arcs(), threads), never,
+               [&](std::size_t task) {
+                 std::vector<std::uint8_t> digits(blocks * kColumnsPerBlock);
+                 for (std::size_t u = task * kRowsPerTask;
+                      u < std::min(nodes, (task + 1) * kRowsPerTask) && unit; ++u) {
+                   std::ranges::fill(digits, 0);
+                   std::uint8_t* const row = digits.data();
+                   const Node* neighbor = graph.neighbors.data() + graph.offsets[u];
+                   std::uint64_t other_bits = 0;
+                   for (const double weight : graph.weights_at(static_cast<Node>(u))) {
+                     const auto bits = std::bit_cast<std::uint64_t>(weight);
+                     row[*neighbor++] = static_cast<std::uint8_t>(1 + (bits >> 63));
+                     other_bits |= bits ^ std::bit_cast<std::uint64_t>(1.0);
+                   }
+                   if (other_bits << 1 != 0) unit = false;
+                   // Byte b of a block holds its columns b, b + 8, ... b + 32, so eight are made at
+                   // once.
+                   for (std::size_t block = 0; block < blocks; ++block) {
+                     std::uint64_t d[kColumnsPerByte];
+                     std::memcpy(d, row + block * kColumnsPerBlock, sizeof d);
+                     const std::uint64_t bytes = d[0] + 3 * d[1] + 9 * d[2] + 27 * d[3] + 81 * d[4];
+                     std::memcpy(&packed[(block * nodes + u) * kBytesPerBlock], &bytes,
+                                 sizeof bytes);
+                   }
+                 }
+               });
+  if (!unit) packed = {};
+  return packed;
+}
+
+}  // namespace
+
+Laplacian::Laplacian(const SignedGraph& graph, std::vector<double> diagonal,
+                     std::vector<double> scale, int threads)
+    : graph_(graph), diagonal_(std::move(diagonal)), scale_(std::move(scale)), threads_(threads) {
+  require_one_per_node(graph, diagonal_.size());
+  require_one_per_node(graph, scale_.size());
+  if (graph.arcs() >= kLeastDenseShare * graph.nodes() * graph.nodes())
+    signs_ = pack_signs(graph, threads);
+  if (signs_.empty()) {
+    factor_tree();
+  } else {
+    least_diagonal_ = std::ranges::min(diagonal_);
+    mean_diagonal_ = std::reduce(diagonal_.begin(), diagonal_.end()) / graph.nodes();
+  }
+}
+
+void Laplacian::factor_tree() {
+  constexpr double kLeastPivot =
+      1e-12;  // of the diagonal: a root's may otherwise cancel to nothing
+  const Components found = find_components(graph_);
+  std::vector<double> pivots(diagonal_);
+  tree_.resize(found.order.size());
+  for (std::size_t place = tree_.size(); place-- > 0;) {
+    const Node u = found.order[place], parent = found.parent[u];
+    const double weight =
+        u == parent ? 0 : scale_[u] * scale_[parent] * graph_.weights[find_arc(graph_, u, parent)];
+    const double inverse = 1 / std::max(pivots[u], kLeastPivot * diagonal_[u]);
+    tree_[place] = {u, parent, weight * inverse, inverse};
+    pivots[parent] -= weight * weight * inverse;
+  }
+}
+
+void Laplacian::precondition(std::span<double> vector, double value) const {
+  require_one_per_node(graph_, vector.size());
+  if (!signs_.empty()) {
+    // Stopping short of the least entry keeps the search from fixing on one node.
+    const double reach = std::min(value, least_diagonal_);
+    const double shift = reach - kShiftMargin * (mean_diagonal_ - reach) - 1e-6 * mean_diagonal_;
+    for (std::size_t u = 0; u < vector.size(); ++u) vector[u] /= diagonal_[u] - shift;
+    return;
+  }
+  for (auto b = tree_.rbegin(); b != tree_.rend(); ++b)
+    vector[b->parent] += b->multiplier * vector[b->node];
+  for (const Branch& b : tree_)
+    vector[b.node] = b.inverse_pivot * vector[b.node] + b.multiplier * vector[b.parent];
+}
+
+void Laplacian::apply(std::span<const double> vector, double* image,
+                      Cancellation& cancellation) const {
+  require_one_per_node(graph_, vector.size());
+  std::vector<double> scaled(blocks_for(vector.size()) * kColumnsPerBlock);
+  std::ranges::transform(vector, scale_, scaled.begin(), std::multiplies());
+  signs_.empty() ? multiply_rows(scaled.data(), image, cancellation)
+                 : multiply_signs(scaled.data(), image);
+  for (std::size_t u = 0; u < vector.size(); ++u)
+    image[u] = diagonal_[u] * vector[u] - scale_[u] * image[u];
+}
+
+void Laplacian::multiply_rows(const double* vector, double* product,
+                              Cancellation& cancellation) const {
+  constexpr std::size_t kRowsPerTask = 256;
+  const std::size_t nodes = graph_.nodes();
+  const Node* neighbors = graph_.neighbors.data();
+  const double* weights = graph_.weights.data();
+  const int threads = threads_for(0.7 * graph_.arcs() + 5.0 * nodes, threads_);
+  parallel_for(
+      (nodes + kRowsPerTask - 1) / kRowsPerTask, threads, cancellation, [&](std::size_t task) {
+        for (std::size_t u = task * kRowsPerTask; u < std::min(nodes, (task + 1) * kRowsPerTask);
+             ++u) {
+          double even = 0, odd = 0;  // two sums, so that each add need not wait for the last
+          Arc arc = graph_.offsets[u];
+          const Arc end = graph_.offsets[u + 1];
+          for (; arc + 1 < end; arc += 2) {
+            even += weights[arc] * vector[neighbors[arc]];
+            odd += weights[arc + 1] * vector[neighbors[arc + 1]];
+          }
+          product[u] = even + odd + (arc < end ? weights[arc] * vector[neighbors[arc]] : 0);
+        }
+      });
+}
+
+// Five entries of the vector have 243 signed sums. Each is made once, and looked up by every row.
+void Laplacian::multiply_signs(const double* vector, double* product) const {
+  const std::size_t nodes = graph_.nodes();
+  std::fill_n(product, nodes, 0.0);
+  double sums[kBytesPerBlock][kPatterns];
+  for (const std::uint8_t* b = signs_.data(); b != signs_.data() + signs_.size();) {
+    for (std::size_t byte = 0; byte < kBytesPerBlock; ++byte) {
+      double* sum = sums[byte];
+      sum[0] = 0;
+#pragma GCC unroll 5
+      for (std::size_t digit = 0, made = 1; digit < kColumnsPerByte; ++digit, made *= 3) {
+        const double entry = vector[byte + digit * kBytesPerBlock];
+        for (std::size_t pattern = 0; pattern < made; ++pattern) {
+          sum[made + pattern] = sum[pattern] + entry;
+          sum[2 * made + pattern] = sum[pattern] - entry;
+        }
+      }
+    }
+    vector += kColumnsPerBlock;
+    for (std::size_t u = 0; u < nodes; ++u, b += kBytesPerBlock) {
+      product[u] += ((sums[0][b[0]] + sums[1][b[1]]) + (sums[2][b[2]] + sums[3][b[3]])) +
+                    ((sums[4][b[4]] + sums[5][b[5]]) + (sums[6][b[6]] + sums[7][b[7]]));
+    }
+  }
+}
+
+}  // namespace sygno

@@ -1,0 +1,101 @@
+// Minimises the Rayleigh quotient. The state is the vector x and the last step p, orthonormal, with
+// their images. A move takes the best vector in the span of those and the preconditioned residual.
+#include "spectral/least_vector.hpp"
+
+#include <algorithm>
+#include <array>
+#include <cmath>
+
+namespace sygno {
+namespace {
+
+using Vector = std::vector<double>;
+using Triple = std::array<double, 3>;
+
+constexpr int kIterationsPerRefresh = 64;  // the images are updated, and would drift for ever
+
+double dot(const Vector& a, const Vector& b) {
+  double sums[8] = {};  // apart, so that the compiler may use vectors
+  std::size_t i = 0;
+  for (; i + 8 <= a.size(); i += 8) {
+    for (std::size_t lane = 0; lane < 8; ++lane) sums[lane] += a[i + lane] * b[i + lane];
+  }
+  for (; i < a.size(); ++i) sums[0] += a[i] * b[i];
+  return ((sums[0] + sums[1]) + (sums[2] + sums[3])) + ((sums[4] + sums[5]) + (sums[6] + sums[7]));
+}
+
+// Returns the length that it had.
+double normalize(Vector& vector) {
+  const double length = std::sqrt(dot(vector, vector)), inverse = length > 0 ? 1 / length : 0;
+  for (double& entry : vector) entry *= inverse;
+  return length;
+}
+
+// By Jacobi's rotations, which keep the tiny entries of a nearly converged step accurate.
+Triple least_eigenvector(std::array<Triple, 3> h) {
+  std::array<Triple, 3> vectors{{{1, 0, 0}, {0, 1, 0}, {0, 0, 1}}};
+  for (int sweep = 0; sweep < 5; ++sweep) {
+    for (const auto [i, j, k] : {std::array{1, 2, 0}, std::array{0, 2, 1}, std::array{0, 1, 2}}) {
+      if (std::abs(h[i][j]) <= 1e-30 * std::abs(h[j][j] - h[i][i])) continue;
+      const double ratio = (h[j][j] - h[i][i]) / (2 * h[i][j]);
+      const double t = std::copysign(1.0, ratio) / (std::abs(ratio) + std::sqrt(ratio * ratio + 1));
+      const double c = 1 / std::sqrt(t * t + 1), s = t * c;
+      h[i][i] -= t * h[i][j];
+      h[j][j] += t * h[i][j];
+      h[i][j] = h[j][i] = 0;
+      auto rotate = [&](double& a, double& b) {
+        std::tie(a, b) = std::pair(c * a - s * b, s * a + c * b);
+      };
+      rotate(h[k][i], h[k][j]);
+      rotate(h[i][k], h[j][k]);
+      for (int row = 0; row < 3; ++row) rotate(vectors[i][row], vectors[j][row]);
+    }
+  }
+  return vectors[std::ranges::min({0, 1, 2}, {}, [&](int i) { return h[i][i]; })];
+}
+
+}  // namespace
+
+Vector approach_least_vector(const Laplacian& laplacian, Vector x, double relative, double absolute,
+                             int iterations, Cancellation& cancellation) {
+  const std::size_t size = x.size();
+  Vector p(size), w(size), lx(size), lp(size), lw(size);
+  for (int iteration = 0; iteration < iterations; ++iteration) {
+    cancellation.check();
+    if (iteration % kIterationsPerRefresh == 0) {
+      normalize(x);
+      laplacian.apply(x, lx.data(), cancellation);
+    }
+    const double value = dot(x, lx);
+    for (std::size_t i = 0; i < size; ++i) w[i] = lx[i] - value * x[i];
+    if (std::sqrt(dot(w, w)) <= std::max(relative * value, absolute)) break;
+    laplacian.precondition(w, value);
+    for (int pass = 0; pass < 2; ++pass) {
+      const double along_x = dot(w, x), along_p = dot(w, p);
+      for (std::size_t i = 0; i < size; ++i) w[i] -= along_x * x[i] + along_p * p[i];
+      // Once is enough, unless most of the vector has cancelled.
+      if (normalize(w) > 0.1 * std::hypot(along_x, along_p)) break;
+    }
+    laplacian.apply(w, lw.data(), cancellation);
+
+    // The last move left x and p uncoupled. Before the first, p must lose to anything.
+    const double xw = dot(w, lx), pw = dot(p, lw), ww = dot(w, lw);
+    const double pp = iteration == 0 ? 2 * (value + ww) : dot(p, lp);
+    const auto [cx, cp, cw] = least_eigenvector({{{value, 0, xw}, {0, pp, pw}, {xw, pw, ww}}});
+    const double step = std::hypot(cp, cw);
+    if (!(step > 0)) break;
+    const double dp = cx * cp / step, dw = cx * cw / step;
+    auto move = [&](Vector& vector, Vector& last, const Vector& residual) {
+      for (std::size_t i = 0; i < size; ++i) {
+        const double old = vector[i];
+        vector[i] = cx * old + cp * last[i] + cw * residual[i];
+        last[i] = dp * last[i] + dw * residual[i] - step * old;
+      }
+    };
+    move(x, p, w);
+    move(lx, lp, lw);
+  }
+  return x;
+}
+
+}  // namespace sygno

@@ -1,0 +1,67 @@
+"""The balance inside groups of nodes, and their part in the frustration of the whole."""
+
+from collections import defaultdict
+from collections.abc import Hashable, Iterable, Mapping
+from typing import TYPE_CHECKING
+
+from sygno_fast.balance import frustration, triangle_balance
+from sygno_fast.model import GraphLike, as_graph
+from sygno_fast.runtime import DEFAULT_SEED, Seed
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+
+def subgroup_balance(
+    graph: GraphLike,
+    groups: str | Mapping[Hashable, Iterable[Hashable]],
+    *,
+    rng: Seed = DEFAULT_SEED,
+    threads: int | None = None,
+) -> "pd.DataFrame":
+    """A row for each group, with the balance of the edges inside it.
+
+    ``share_of_whole`` is the part of the whole graph's frustrated weight that falls on the group,
+    with each frustrated edge split between its two ends.
+
+    Parameters
+    ----------
+    groups : a node attribute such as ``"party"``, or each group's name and nodes
+    rng, threads : as in `frustration`
+
+    Examples
+    --------
+    >>> table = subgroup_balance([[0, -1, -1], [-1, 0, -1], [-1, -1, 0]], {"pair": [0, 1]})
+    >>> float(table.loc["pair", "frustration"])
+    0.0
+    """
+    import pandas as pd
+
+    graph = as_graph(graph)
+    if isinstance(groups, str):
+        if groups not in graph.attributes:
+            raise ValueError(
+                f"the nodes have no attribute {groups!r}, only {list(graph.attributes)}"
+            )
+        by_value = defaultdict(list)
+        for node, value in zip(graph.nodes, graph.attributes[groups], strict=True):
+            by_value[value].append(node)
+        groups = {value: nodes for value, nodes in by_value.items() if value is not None}
+    whole = frustration(graph, rng=rng, threads=threads)
+    blame = dict(zip(graph.nodes, whole.to_frame()["frustrated_weight"], strict=True))
+    rows = []
+    for nodes in groups.values():
+        part = graph.subgraph(nodes)
+        own = frustration(part, rng=rng, threads=threads)
+        rows.append(
+            {
+                "nodes": part.n_nodes,
+                "edges": part.n_edges,
+                "frustration": own.value,
+                "lower_bound": own.lower_bound,
+                "normalized": own.normalized,
+                "triangle_balance": triangle_balance(part, threads=threads).value,
+                "share_of_whole": sum(map(blame.__getitem__, part.nodes)) / (2 * whole.value or 1),
+            }
+        )
+    return pd.DataFrame(rows, index=pd.Index(list(groups), name="group", tupleize_cols=False))

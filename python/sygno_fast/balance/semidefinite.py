@@ -1,0 +1,45 @@
+"""A lower bound on frustration from its semidefinite relaxation.
+
+For camps s and any vector y, s'As = sum(y) + s'(A - diag(y))s, which is at most sum(y) plus n times
+the largest eigenvalue of A - diag(y). So any y gives a valid bound. A good one comes from relaxing
+each camp to a unit vector, and LAPACK gives the eigenvalue, since an iteration could miss it.
+"""
+
+import numpy as np
+
+from sygno_fast import _core
+from sygno_fast.model.graph import to_csr
+
+_RANK = 16
+_ITERATIONS = 40
+_MOMENTUM = 0.6
+_DENSE_SHARE = 0.05  # of pairs with an edge, from which dense products are faster
+
+
+def semidefinite_nanoseconds(graph: _core.SignedGraph) -> float:
+    """About how long the bound takes."""
+    nodes, arcs = len(graph.offsets) - 1, len(graph.weights)
+    return 0.035 * nodes**3 + _ITERATIONS * (min(8 * arcs, 0.4 * nodes**2) + 100 * nodes + 1e4)
+
+
+def semidefinite_bound(graph: _core.SignedGraph, random: np.random.Generator) -> float:
+    from scipy.linalg import eigh
+
+    size = np.abs(graph.weights).max()
+    weights = to_csr(graph) / size
+    nodes, dense = weights.shape[0], weights.toarray()
+    single = (dense if weights.nnz > _DENSE_SHARE * nodes**2 else weights).astype(np.float32)
+    vectors = earlier = random.standard_normal((nodes, _RANK), np.float32)
+    for _ in range(_ITERATIONS):
+        ahead = vectors + _MOMENTUM * (vectors - earlier)
+        pulls = single @ ahead
+        # Each node keeps its own direction as strongly as it is pulled, or all would swing at once.
+        pulls += np.sqrt(np.einsum("ij,ij->i", pulls, pulls) + 1e-20)[:, None] * ahead
+        earlier, vectors = vectors, pulls / np.sqrt(np.einsum("ij,ij->i", pulls, pulls))[:, None]
+    y = np.einsum("ij,ij->i", single @ vectors, vectors).astype(np.float64)
+
+    degrees = np.abs(dense).sum(axis=1)
+    np.fill_diagonal(dense, -y)
+    [largest] = eigh(dense.T, eigvals_only=True, subset_by_index=(nodes - 1,) * 2, overwrite_a=True)
+    rounding = 1e-13 * nodes * degrees.max()
+    return float(size * (degrees.sum() - y.sum() - nodes * (largest + rounding)) / 4)

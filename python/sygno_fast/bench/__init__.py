@@ -1,0 +1,1 @@
+"""Timing sygno_fast beside its peers. They come with the ``benchmark`` extra."""
