@@ -16,6 +16,8 @@ find_package(Threads REQUIRED)
 add_library(sygno_kernels STATIC
   cpp/agreement/agreement.cpp
   cpp/agreement/portable.cpp
+  cpp/clustering/clustering.cpp
+  cpp/clustering/multilevel.cpp
   cpp/frustration/annealing.cpp
   cpp/frustration/cycle_packing.cpp
   cpp/frustration/enumeration.cpp
@@ -24,6 +26,7 @@ add_library(sygno_kernels STATIC
   cpp/frustration/reduction.cpp
   cpp/frustration/descent.cpp
   cpp/graph/combine.cpp
+  cpp/graph/contraction.cpp
   cpp/graph/signed_graph.cpp
   cpp/graph/structure.cpp
   cpp/graph/triangles.cpp
@@ -54,6 +57,7 @@ if(SKBUILD)
   find_package(pybind11 CONFIG REQUIRED)
   pybind11_add_module(_core NO_EXTRAS
     cpp/bindings/balance.cpp
+    cpp/bindings/clustering.cpp
     cpp/bindings/graph.cpp
     cpp/bindings/module.cpp
     cpp/bindings/plot.cpp

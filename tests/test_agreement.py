@@ -7,7 +7,6 @@ import sygno_fast as sf
 import twins
 from examples import random_votes, seeds
 from sygno_fast import Cast
-from sygno_fast.networks.pair_counts import SIDES, count_sides
 
 
 def assert_matches_twin(votes, absent="skip", **options):
@@ -38,24 +37,23 @@ def test_threads(simd, threads):
     assert_matches_twin(random_votes(333, 3000), threads=threads)
 
 
-def test_both_of_the_brazil_papers_tables_are_sums_of_counts():
-    votes = random_votes(12, 80)
-    present = dict.fromkeys([Cast.YEA, Cast.NAY, Cast.OBSTRUCT, Cast.ABSTAIN], 1)
-    voting = sf.agreement(votes)
-    net = 2 * voting.agree - voting.shared
-    half = net + (count_sides(votes, present, None).shared - voting.shared) / 2
-    neutral = net + count_sides(votes, {Cast.ABSTAIN: 1}, None).shared
+@given(seeds, st.sampled_from(["half", "neutral"]), st.sampled_from(["all", "shared"]))
+def test_the_brazil_papers_tables(seed, abstention, average):
+    votes = random_votes(8, 9, seed)
+    present = np.isin(votes.casts, [Cast.YEA, Cast.NAY, Cast.OBSTRUCT, Cast.ABSTAIN])
 
-    def score(one, other, with_abstention, both_abstain):
-        if one not in present or other not in present:
-            return 0
+    def score(one, other):
         if Cast.ABSTAIN in (one, other):
-            return both_abstain if one == other else with_abstention
-        return SIDES["skip"][one] * SIDES["skip"][other]
+            return 0.5 if abstention == "half" else float(one == other)
+        return 1 if (one == Cast.YEA) == (other == Cast.YEA) else -1
 
-    for sums, table in ((half, (0.5, 0.5)), (neutral, (0, 1))):
-        scores = np.vectorize(score, otypes=[float])(votes.casts[:, None], votes.casts, *table)
-        np.testing.assert_array_equal(sums, scores.sum(axis=2))
+    both = present[:, None] & present
+    scores = (np.vectorize(score, otypes=[float])(votes.casts[:, None], votes.casts) * both).sum(2)
+    scores = scores / (9 if average == "all" else np.maximum(both.sum(2), 1)) * (1 - np.eye(8))
+    graph = sf.agreement_network(votes, abstention=abstention, average=average)
+    voted = np.flatnonzero(present.any(axis=1))
+    assert list(graph.nodes) == voted.tolist()
+    np.testing.assert_allclose(graph.adjacency.toarray(), scores[np.ix_(voted, voted)])
 
 
 def test_frame_of_shares():

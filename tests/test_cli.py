@@ -9,29 +9,6 @@ from matplotlib.figure import Figure
 import sygno_fast as sf
 from examples import members_text, votes_text, write_senate
 from forms import save
-from sygno_fast.cli import main
-
-
-@pytest.fixture
-def run(capsys):
-    def run(*arguments):
-        main([str(argument) for argument in arguments])
-        return capsys.readouterr().out
-
-    return run
-
-
-@pytest.fixture
-def fail(run, capsys):
-    def fail(*arguments):
-        with pytest.raises(SystemExit) as stopped:
-            run(*arguments)
-        out, error = capsys.readouterr()
-        assert stopped.value.code
-        assert (out, error.count("\n")) == ("", 1)
-        return error
-
-    return fail
 
 
 def contents(folder):
@@ -64,7 +41,7 @@ def test_out(run, tmp_path):
     out = tmp_path / "new" / "results"
     printed = run("analyze", write_senate(tmp_path, members=names), "--json", "--out", out)
     files = contents(out)
-    assert json.loads(files["summary.json"]) == json.loads(printed)
+    assert json.loads(files["summary.json"]) == json.loads(printed) | {"files": sorted(files)}
     assert files["balance.png"].startswith(b"\x89PNG")
     assert files["balance.pdf"].startswith(b"%PDF")
     members = pd.read_csv(out / "members.csv", index_col="id")

@@ -54,14 +54,16 @@ def test_the_commons_with_its_members(data):
     assert list(votes.split("year")) == [2010, 2011, 2012, 2013]
 
 
-def test_brazil_by_year(data):
-    votes = sf.read_votes(
-        sorted(data.glob("brazil/*/votos.csv.bz2")),
-        rollcalls=sorted(data.glob("brazil/*/proposicoes.csv.bz2")),
-        date_format="%y%m%d",
-    )
-    years = votes.filter(until="2016-06-30").split("year")
-    assert [part.shape[1] for part in years.values()] == [82, 55, 94, 66, 215, 76]
+def test_brazil_by_year(brazil):
+    assert [part.shape[1] for part in brazil.values()] == [82, 55, 94, 66, 215, 76]
+    assert [sf.agreement_network(v).n_nodes for v in brazil.values()] == [
+        551,
+        554,
+        534,
+        556,
+        550,
+        548,
+    ]
 
 
 def test_a_senate_with_its_roll_calls(voteview):

@@ -18,8 +18,10 @@ LAYERS = [
     "io",
     "networks",
     "balance",
+    "clustering",
     "analysis",
     "plot",
+    "report",
     "bench",
     "cli",
 ]
@@ -56,7 +58,9 @@ def test_calls_from_several_threads():
 def test_fork_after_a_parallel_call():
     code = """
 import multiprocessing, sygno_fast as sf
-def job(): return sf.polarization(sf.simulate_votes(500, 3000), threads=4).frustration.value
+def job():
+    result = sf.polarization(sf.simulate_votes(500, 3000), threads=4)
+    return result.frustration.value, sf.leiden(result.graph, restarts=4, threads=4).modularity
 before = job()
 with multiprocessing.get_context("fork").Pool(1) as pool:
     print(pool.apply(job) == before)
@@ -65,15 +69,23 @@ with multiprocessing.get_context("fork").Pool(1) as pool:
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="sends a signal")
-@pytest.mark.parametrize("options", ["threads=1", "threads=3", "exact=True"])
-def test_ctrl_c_stops_a_search_and_the_next_call_works(options):
+@pytest.mark.parametrize(
+    "search",
+    [
+        "frustration(threads=1",
+        "frustration(threads=3",
+        "frustration(exact=True",
+        "correlation_clustering(k=9",
+    ],
+)
+def test_ctrl_c_stops_a_search_and_the_next_call_works(search):
     code = f"""
 import os, signal, threading, numpy as np, sygno_fast as sf
 signal.signal(signal.SIGINT, signal.default_int_handler)
 upper = np.triu(np.random.default_rng(0).choice([-1, 1], (300, 300)), 1)
 threading.Timer(1, os.kill, (os.getpid(), signal.SIGINT)).start()
 try:
-    sf.frustration(upper + upper.T, time_limit=3600, {options})
+    sf.{search}, graph=upper + upper.T, time_limit=3600)
 except KeyboardInterrupt:
     print(sf.frustration(np.eye(3) - 1).value)
 """

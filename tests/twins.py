@@ -54,3 +54,29 @@ def frustration(matrix):
             as_one = np.concatenate([as_one + apart, as_one + together])
         costs = np.concatenate([costs + as_zero, costs + as_one])
     return costs.min()
+
+
+def partitions(nodes, most=None):
+    """Every way of grouping so many nodes, as labels."""
+    found = [[]]
+    for _ in range(nodes):
+        found = [[*p, g] for p in found for g in range(min(max(p, default=-1) + 2, most or nodes))]
+    return np.array(found, int)
+
+
+def disagreement(matrix, labels, relaxed=False):
+    if not relaxed:
+        return frustrated_weight(matrix, labels)
+    member = np.equal.outer(labels, np.unique(labels))
+    positive, negative = (member.T @ np.maximum(sign * matrix, 0) @ member for sign in (1, -1))
+    return np.minimum(positive, negative).sum() / 2
+
+
+def modularity(matrix, labels, resolution=1):
+    matrix = matrix + np.diag(matrix.diagonal())
+    together, score = np.equal.outer(labels, labels), 0
+    for sign in (1, -1):
+        part = np.maximum(sign * matrix, 0)
+        expected = np.outer(part.sum(axis=1), part.sum(axis=1)) / (part.sum() or 1)
+        score += sign * (part - resolution * expected)[together].sum()
+    return score / (np.abs(matrix).sum() or 1)

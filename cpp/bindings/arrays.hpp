@@ -62,6 +62,7 @@ void bind_graph(py::module_& module);
 void bind_tables(py::module_& module);
 void bind_votes(py::module_& module);
 void bind_balance(py::module_& module);
+void bind_clustering(py::module_& module);
 void bind_plot(py::module_& module);
 
 }  // namespace sygno

@@ -21,28 +21,13 @@ void bind_frustration(py::module_& module) {
         return array_of(reduction.lift(vector_of(camps)));
       });
 
-  module.def("minimize_frustration", [](const SignedGraph& graph, std::uint64_t seed,
-                                        std::optional<double> time_limit,
-                                        std::optional<double> stop_at, double unit,
-                                        double least_nanoseconds, int threads,
-                                        const std::string& simd, const py::function& report) {
-    require(threads > 0 && threads <= 4096, "threads are out of range");
-    const SearchOptions options{seed,
-                                time_limit,
-                                stop_at,
-                                unit,
-                                least_nanoseconds,
-                                threads,
-                                simd_named(simd),
-                                [&](double value, double bound) {
-                                  py::gil_scoped_acquire held;
-                                  report(value, bound);
-                                }};
-    const Frustration found =
-        interruptible([&](auto& cancel) { return minimize_frustration(graph, options, cancel); });
+  module.def("minimize_frustration", [](const SignedGraph& graph, const SearchOptions& options,
+                                        double least_nanoseconds) {
+    const Frustration found = interruptible([&](auto& cancel) {
+      return minimize_frustration(graph, options, least_nanoseconds, cancel);
+    });
     return py::make_tuple(array_of(found.camps), found.value, found.lower_bound, found.nanoseconds);
   });
-  module.def("round_bound", &round_bound);
   module.def("larger_camps_first", [](const SignedGraph& graph, const Signs& given) {
     Camps camps = vector_of(given);
     put_larger_camps_first(graph, camps);

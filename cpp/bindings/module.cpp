@@ -1,14 +1,25 @@
+#include <pybind11/functional.h>
+
 #include "bindings/arrays.hpp"
-#include "runtime/simd.hpp"
+#include "runtime/search.hpp"
 
 PYBIND11_MODULE(_core, module) {
   using namespace sygno;
   module.attr("version") = SYGNO_VERSION;
   module.attr("compiler") = SYGNO_COMPILER;
   module.def("simd_levels", &simd_levels);
+  module.def("round_bound", &round_bound);
+  py::class_<SearchOptions>(module, "SearchOptions")
+      .def(py::init([](std::uint64_t seed, std::optional<double> time_limit,
+                       std::optional<double> stop_at, double unit, int threads,
+                       const std::string& simd, const std::function<void(double, double)>& report) {
+        require(threads > 0 && threads <= 4096 && report, "threads and a function are needed");
+        return SearchOptions{seed, time_limit, stop_at, unit, threads, simd_named(simd), report};
+      }));
   bind_graph(module);
   bind_tables(module);
   bind_votes(module);
   bind_balance(module);
+  bind_clustering(module);
   bind_plot(module);
 }

@@ -21,7 +21,8 @@ namespace {
 constexpr int kApexesCompared = 24;
 // Arc visits that are always allowed: a fixed number, and for triangles more for each arc.
 constexpr std::int64_t kFixedBudget = 200'000;
-constexpr std::int64_t kTriangleVisitsPerArc = 100;
+constexpr std::int64_t kTriangleVisitsPerArc = 5;
+constexpr std::int64_t kVisitsPerArcToProve = 100;  // before any search, where triangles may end it
 constexpr double kNanosecondsPerVisit = 4;
 constexpr std::int64_t kVisitsPerCycle = 50;  // what packing one costs
 constexpr std::int64_t kVisitsBetweenChecks = 1 << 16;
@@ -69,7 +70,8 @@ class Packing {
         kFixedBudget + static_cast<std::int64_t>(nanoseconds / kNanosecondsPerVisit);
     if (nanoseconds > 0 && graph_.arcs() <= kMostArcsToReroute)
       last_cycle_.assign(graph_.arcs(), -1);
-    budget_ = allowed + kTriangleVisitsPerArc * graph_.arcs();
+    budget_ =
+        allowed + (nanoseconds > 0 ? kTriangleVisitsPerArc : kVisitsPerArcToProve) * graph_.arcs();
     pack_triangles(order);
     if (unmet_.empty()) return packed_;
 

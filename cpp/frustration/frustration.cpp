@@ -31,9 +31,8 @@ constexpr double kTimedSweepGrowth = 2;
 constexpr double kFirstSweeps = 32;
 constexpr std::size_t kElite = 12;
 constexpr double kRecombinationShare = 0.2;  // of a run's time
-constexpr double kBoundShare = 0.4;          // of the annealing's time, under a work budget
+constexpr double kBoundShare = 0.25;         // of the annealing's time, under a work budget
 constexpr double kTimedBoundShare = 0.15;
-constexpr double kRounding = 1e-12;  // the relative error allowed in a sum of real weights
 constexpr double kInfinity = std::numeric_limits<double>::infinity();
 
 struct Split {
@@ -94,8 +93,10 @@ bool looks_provable(const Piece& piece) {
 
 class Search {
  public:
-  Search(const SignedGraph& graph, const SearchOptions& options, Cancellation& cancellation)
+  Search(const SignedGraph& graph, const SearchOptions& options, double least_nanoseconds,
+         Cancellation& cancellation)
       : options_(options),
+        least_nanoseconds_(least_nanoseconds),
         deadline_(options.time_limit.value_or(kInfinity)),
         graph_(graph),
         pieces_(split_into_pieces(graph)),
@@ -118,7 +119,7 @@ class Search {
         });
       } else {
         sweeps *= kSweepGrowth;
-        const bool waited = total(&Piece::annealed) >= options_.least_nanoseconds;
+        const bool waited = total(&Piece::annealed) >= least_nanoseconds_;
         const bool last = sweeps > kMostSweeps ||
                           sweeps * kRunsPerRound * sweep_nanoseconds() > kRoundNanoseconds;
         for_each_open([&](Piece& piece) {
@@ -257,6 +258,7 @@ class Search {
   }
 
   const SearchOptions& options_;
+  const double least_nanoseconds_;
   const Deadline deadline_;
   const SignedGraph& graph_;
   std::vector<Piece> pieces_;
@@ -268,15 +270,8 @@ class Search {
 }  // namespace
 
 Frustration minimize_frustration(const SignedGraph& graph, const SearchOptions& options,
-                                 Cancellation& cancellation) {
-  return Search(graph, options, cancellation).run();
-}
-
-double round_bound(double bound, double value, double unit) {
-  const double gap = value - bound;
-  if (gap <= kRounding * value) return value;
-  if (unit <= 0 || unit < 1e3 * kRounding * value) return bound;
-  return value - unit * std::floor((gap + 1e2 * kRounding * value) / unit);
+                                 double least_nanoseconds, Cancellation& cancellation) {
+  return Search(graph, options, least_nanoseconds, cancellation).run();
 }
 
 }  // namespace sygno

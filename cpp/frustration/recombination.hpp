@@ -10,7 +10,7 @@
 
 namespace sygno {
 
-// A split at least as good as the first of up to 32 `parents`, made of the best parts of each.
+// A split at least as good as the first of up to 64 `parents`, made of the best parts of each.
 Camps recombine(const SignedGraph& graph, std::span<const Camps* const> parents, double nanoseconds,
                 Simd simd, Random& random, const Deadline& deadline, Cancellation& cancellation);
 

@@ -1,6 +1,9 @@
 #pragma once
 
+#include <array>
+#include <cmath>
 #include <cstdint>
+#include <vector>
 
 namespace sygno {
 
@@ -15,7 +18,17 @@ class Random {
     return static_cast<std::uint32_t>(((bits() >> 32) * bound) >> 32);
   }
 
+  // Of mean 1, in 4,096 steps.
+  double exponential() { return kExponentials[bits() >> 52]; }
+
  private:
+  static inline const auto kExponentials = [] {
+    std::array<float, 4096> quantiles;
+    for (std::size_t i = 0; i < quantiles.size(); ++i)
+      quantiles[i] = static_cast<float>(-std::log((i + 0.5) / quantiles.size()));
+    return quantiles;
+  }();
+
   static std::uint64_t mix(std::uint64_t z) {
     z = (z ^ (z >> 30)) * 0xbf58476d1ce4e5b9;
     z = (z ^ (z >> 27)) * 0x94d049bb133111eb;
@@ -24,5 +37,14 @@ class Random {
 
   std::uint64_t state_;
 };
+
+inline std::vector<std::int32_t> shuffled_nodes(std::int32_t count, Random& random) {
+  std::vector<std::int32_t> order(count);
+  for (std::int32_t i = 0; i < count; ++i) {
+    order[i] = i;
+    std::swap(order[i], order[random.below(i + 1)]);
+  }
+  return order;
+}
 
 }  // namespace sygno

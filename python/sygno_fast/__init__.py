@@ -1,11 +1,28 @@
 """Polarization and structural balance in roll-call votes and signed networks."""
 
 import importlib
-from types import ModuleType
 from typing import TYPE_CHECKING
 
 from sygno_fast._core import version as __version__
-from sygno_fast.analysis import Polarization, polarization, subgroup_balance
+from sygno_fast.analysis import (
+    Blocs,
+    Bootstrap,
+    Flows,
+    Polarization,
+    Series,
+    ShuffleTest,
+    blocs,
+    bootstrap,
+    eigenvector_centrality,
+    get_nodes_position,
+    match_groups,
+    nodes_coordinates,
+    polarization,
+    series,
+    shuffle_test,
+    subgroup_balance,
+    sweep_k,
+)
 from sygno_fast.balance import (
     AlgebraicConflict,
     ConvergenceError,
@@ -18,6 +35,15 @@ from sygno_fast.balance import (
     triangle_balance,
     walk_balance,
 )
+from sygno_fast.clustering import (
+    Clustering,
+    Communities,
+    correlation_clustering,
+    find_resolution,
+    leiden,
+    louvain,
+    modularity,
+)
 from sygno_fast.io import (
     fetch_voteview,
     random_signed_graph,
@@ -29,29 +55,58 @@ from sygno_fast.io import (
     write_graph,
 )
 from sygno_fast.model import Cast, Graph, Votes, as_graph
-from sygno_fast.networks import Agreement, ThresholdNetwork, agreement, threshold_network
+from sygno_fast.networks import (
+    Agreement,
+    ThresholdNetwork,
+    TopicNetwork,
+    agreement,
+    agreement_network,
+    threshold_network,
+    topic_network,
+)
 from sygno_fast.runtime import build_info
 
 __all__ = [
     "Agreement",
     "AlgebraicConflict",
+    "Blocs",
+    "Bootstrap",
     "Cast",
+    "Clustering",
+    "Communities",
     "ConvergenceError",
+    "Flows",
     "Frustration",
     "Graph",
     "Polarization",
+    "Series",
+    "ShuffleTest",
     "ThresholdNetwork",
+    "TopicNetwork",
     "TriangleBalance",
     "Votes",
     "WalkBalance",
     "__version__",
     "agreement",
+    "agreement_network",
     "algebraic_conflict",
     "as_graph",
+    "blocs",
+    "bootstrap",
     "build_info",
+    "correlation_clustering",
+    "draw_signed_networkx",
+    "eigenvector_centrality",
     "fetch_voteview",
+    "find_resolution",
     "frustration",
+    "get_nodes_position",
     "is_balanced",
+    "leiden",
+    "louvain",
+    "match_groups",
+    "modularity",
+    "nodes_coordinates",
     "plot",
     "polarization",
     "random_signed_graph",
@@ -59,9 +114,13 @@ __all__ = [
     "read_votes",
     "read_voteview",
     "read_voteview_all",
+    "series",
+    "shuffle_test",
     "simulate_votes",
     "subgroup_balance",
+    "sweep_k",
     "threshold_network",
+    "topic_network",
     "triangle_balance",
     "walk_balance",
     "write_graph",
@@ -69,10 +128,13 @@ __all__ = [
 
 if TYPE_CHECKING:
     from sygno_fast import plot
+    from sygno_fast.plot import draw_signed_networkx
 else:
 
-    def __getattr__(name: str) -> ModuleType:
+    def __getattr__(name: str) -> object:
         # matplotlib takes longer to import than all the rest.
         if name == "plot":
             return importlib.import_module("sygno_fast.plot")
+        if name == "draw_signed_networkx":
+            return __getattr__("plot").draw_signed_networkx
         raise AttributeError(f"module {__name__!r} has no attribute {name!r}")

@@ -29,6 +29,19 @@ class SignedGraph:
     def is_balanced(self) -> bool: ...
     def weight_unit(self) -> float: ...
 
+class SearchOptions:
+    def __init__(
+        self,
+        seed: int,
+        time_limit: float | None,
+        stop_at: float | None,
+        unit: float,
+        threads: int,
+        simd: str,
+        report: Callable[[float, float], None],
+        /,
+    ) -> None: ...
+
 class Reduction:
     def __init__(self, graph: SignedGraph, /) -> None: ...
     @property
@@ -71,17 +84,12 @@ def accumulate_curves(
     points: _Reals, width: int, height: int, threads: int, /
 ) -> NDArray[np.float32]: ...
 def minimize_frustration(
-    graph: SignedGraph,
-    seed: int,
-    time_limit: float | None,
-    stop_at: float | None,
-    unit: float,
-    least_nanoseconds: float,
-    threads: int,
-    simd: str,
-    report: Callable[[float, float], None],
-    /,
+    graph: SignedGraph, options: SearchOptions, least_nanoseconds: float, /
 ) -> tuple[_Camps, float, float, float]: ...
+def minimize_disagreement(
+    graph: SignedGraph, most_groups: int, relaxed: bool, options: SearchOptions, /
+) -> tuple[_Integers, float, float]: ...
+def partition_cost(graph: SignedGraph, labels: _Integers, relaxed: bool, /) -> float: ...
 def round_bound(bound: float, value: float, unit: float, /) -> float: ...
 def larger_camps_first(graph: SignedGraph, camps: _Camps, /) -> _Camps: ...
 def count_triangles(graph: SignedGraph, threads: int, /) -> NDArray[np.int64]: ...

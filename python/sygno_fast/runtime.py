@@ -3,10 +3,11 @@
 import math
 import numbers
 import os
+import sys
 from collections import deque
 from collections.abc import Callable, Collection, Iterable, Iterator
-from concurrent.futures import Future, ThreadPoolExecutor
-from contextlib import contextmanager
+from concurrent.futures import Executor, Future, ThreadPoolExecutor
+from contextlib import contextmanager, nullcontext
 from itertools import chain, islice
 from typing import TypeAlias, TypeVar
 
@@ -21,6 +22,7 @@ _Result = TypeVar("_Result")
 
 DEFAULT_SEED = 0
 SIMD_VARIABLE = "SYGNO_FAST_SIMD"
+_TASKS_AHEAD_OF_A_CLUSTER = 128
 _MOST_THREADS = 1024
 
 
@@ -34,29 +36,62 @@ def thread_count(threads: int | None) -> int:
 
 
 def map_in_order(
-    function: Callable[[_Task], _Result], tasks: Iterable[_Task], threads: int | None = None
-) -> list[_Result]:
-    """`map` on threads that end with the call, taking only a few tasks ahead of the results."""
+    function: Callable[[_Task], _Result],
+    tasks: Iterable[_Task],
+    threads: int | None = None,
+    executor: Executor | None = None,
+) -> Iterator[_Result]:
+    """`map` on the executor, or else on threads that end with it. Only a few tasks are taken ahead
+    of the results, so that memory does not grow with their number."""
     workers, tasks = thread_count(threads), iter(tasks)
     first = list(islice(tasks, 2))
-    if workers == 1 or len(first) < 2:
-        return list(map(function, chain(first, tasks)))
-    results = []
+    if executor is None and (workers == 1 or len(first) < 2):
+        yield from map(function, chain(first, tasks))
+        return
+    ahead = 2 * workers if executor is None else _TASKS_AHEAD_OF_A_CLUSTER
     pending: deque[Future[_Result]] = deque()
-    pool = ThreadPoolExecutor(workers)
-    try:
-        for task in chain(first, tasks):
-            pending.append(pool.submit(function, task))
-            if len(pending) > 2 * workers:
-                results.append(pending.popleft().result())
-        return results + [future.result() for future in pending]
-    finally:
-        pool.shutdown(cancel_futures=True)
+    with nullcontext(executor) if executor else ThreadPoolExecutor(workers) as pool:
+        try:
+            for task in chain(first, tasks):
+                pending.append(pool.submit(function, task))
+                if len(pending) > ahead:
+                    yield pending.popleft().result()
+            while pending:
+                yield pending.popleft().result()
+        finally:
+            for future in pending:
+                future.cancel()
 
 
-def kernel_seed(rng: Seed) -> int:
-    """The 64 bits from which a kernel derives its random streams."""
-    return int(np.random.default_rng(rng).integers(2**64, dtype=np.uint64))
+def with_progress(
+    items: Iterable[_Task], name: str, total: int, shown: bool | None
+) -> Iterable[_Task]:
+    """By default a bar shows on a terminal or in a notebook, once the work has taken a second."""
+    if shown is False or (
+        shown is None and not sys.stderr.isatty() and "ipykernel" not in sys.modules
+    ):
+        return items
+    from tqdm.auto import tqdm
+
+    return tqdm(items, name, total, leave=False, delay=0 if shown else 1)
+
+
+def fixed_seed(rng: Seed) -> int:
+    """A seed that gives the same stream each time that it is used."""
+    return rng if isinstance(rng, int) else int(np.random.default_rng(rng).integers(2**63))
+
+
+def search_options(
+    time_limit: float | None,
+    stop_at: float | None,
+    unit: float,
+    rng: Seed,
+    threads: int | None,
+    report: Callable[[float, float], None],
+) -> _core.SearchOptions:
+    seed = int(np.random.default_rng(rng).bit_generator.random_raw())
+    limits = amount("time_limit", time_limit), amount("stop_at", stop_at)
+    return _core.SearchOptions(seed, *limits, unit, thread_count(threads), simd_level(), report)
 
 
 def whole_number(option: str, value: object, *, least: int) -> int:

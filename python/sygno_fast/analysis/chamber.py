@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 from sygno_fast.balance import AlgebraicConflict, Frustration, algebraic_conflict, frustration
 from sygno_fast.model import Graph, GraphLike, Votes, as_graph, node_frame, number_groups, read_only
 from sygno_fast.model.graph import contradicts
+from sygno_fast.model.records import Tabular
 from sygno_fast.networks import ThresholdNetwork, threshold_network
 from sygno_fast.runtime import DEFAULT_SEED, Seed, whole_number
 
@@ -27,7 +28,7 @@ class EdgeCounts(NamedTuple):
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class Polarization:
+class Polarization(Tabular):
     """How polarized a chamber is, and where each member stands.
 
     Attributes
@@ -35,12 +36,14 @@ class Polarization:
     graph : the network that was measured; ``graph.dropped`` says who is not in it, and why
     conflict, frustration : its two measures of balance
     min_votes : members who cast fewer votes are never ranked or labelled as centrists
+    mirrored : whether `series` has swapped left and right, to match the period before
     """
 
     graph: Graph
     conflict: AlgebraicConflict
     frustration: Frustration
     min_votes: int
+    mirrored: bool = False
 
     @property
     def threshold(self) -> float | None:
@@ -57,9 +60,9 @@ class Polarization:
 
     @cached_property
     def camps(self) -> NDArray[np.int32]:
-        """+1 for the larger camp and -1 for the other."""
+        """+1 for the larger camp and -1 for the other, unless `mirrored`."""
         source = self.frustration if self.conflict.localized else self.conflict
-        return read_only(1 - 2 * source.labels)
+        return read_only((1 - 2 * source.labels) * (-1 if self.mirrored else 1))
 
     @cached_property
     def positions(self) -> NDArray[np.float64]:
@@ -68,7 +71,8 @@ class Polarization:
         With frustration's camps, each member's net share of edge weight that pulls towards +1.
         """
         if not self.conflict.localized:
-            return read_only(self.conflict.vector / float(np.abs(self.conflict.vector).max()))
+            distances = np.abs(self.conflict.vector)
+            return read_only(self.camps * distances / float(distances.max()))
         pull: NDArray[np.float64] = self.graph.adjacency_without_loops @ self.camps
         return read_only(pull / self.graph.core.absolute_degrees())
 

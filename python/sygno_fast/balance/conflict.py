@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 
 from sygno_fast.balance.eigensolver import Eigenpair, least_eigenpair
 from sygno_fast.model import GraphLike, as_graph, node_frame, read_only
+from sygno_fast.model.records import Tabular
 from sygno_fast.runtime import DEFAULT_SEED, Seed, require_choice, thread_count
 
 if TYPE_CHECKING:
@@ -18,7 +19,7 @@ _LOCALIZED_SHARE = 0.1
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class AlgebraicConflict:
+class AlgebraicConflict(Tabular):
     """The least eigenvalue of the signed Laplacian, and its vector.
 
     Attributes
@@ -90,15 +91,7 @@ def algebraic_conflict(
     graph = as_graph(graph)
     require_choice("laplacian", laplacian, ("plain", "normalized"))
     random, threads = np.random.default_rng(rng), thread_count(threads)
-    components, _, camps = graph.core.components()
-    if components == 0:
-        raise ValueError("the graph has no nodes")
-    if components > 1:
-        raise ValueError(
-            f"the graph is disconnected ({components:,} components), and any balanced one would "
-            "make it all look balanced; use Graph.largest_component(), as in "
-            "as_graph(graph).largest_component()"
-        )
+    camps = graph.require_connected("any balanced one would make it all look balanced")
     degrees, ones = graph.core.absolute_degrees(), np.ones(graph.n_nodes)
     plain = laplacian == "plain" or graph.n_nodes == 1
     if graph.core.is_balanced():
@@ -110,7 +103,7 @@ def algebraic_conflict(
         normalized = max(
             1 - pair.value / (graph.core.conflict_ceiling(degrees) if plain else 1), 0.0
         )
-    vector = _oriented(pair.vector)
+    vector = oriented(pair.vector)
     return AlgebraicConflict(
         value=pair.value,
         normalized=normalized,
@@ -121,7 +114,7 @@ def algebraic_conflict(
     )
 
 
-def _oriented(vector: NDArray[np.float64]) -> NDArray[np.float64]:
+def oriented(vector: NDArray[np.float64]) -> NDArray[np.float64]:
     # An entry that is 0 by symmetry comes out as rounding noise, whose sign must not pick a camp.
     signs = np.sign(vector) * (np.abs(vector) > 1e-14)
     sign = np.sign(signs.sum()) or signs[signs.nonzero()[0][0]]

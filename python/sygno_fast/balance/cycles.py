@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 
 from sygno_fast import _core
 from sygno_fast.model import Cast, Graph, GraphLike, Votes, as_graph, node_frame, read_only
+from sygno_fast.model.records import Tabular
 from sygno_fast.networks.pair_counts import MOST_MEMBERS, count_sides
 from sygno_fast.runtime import thread_count
 
@@ -32,7 +33,7 @@ def is_balanced(graph: GraphLike) -> bool:
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class TriangleBalance:
+class TriangleBalance(Tabular):
     """
     Attributes
     ----------

@@ -43,23 +43,24 @@ class Eigenpair(NamedTuple):
     vector: _Reals
     residual: float
 
-    @property
-    def tolerance(self) -> float:
-        return max(RELATIVE_RESIDUAL * self.value, _ROUNDING_RESIDUAL)
-
 
 def least_eigenpair(
-    graph: Graph, diagonal: _Reals, scale: _Reals, random: np.random.Generator, threads: int
+    graph: Graph,
+    diagonal: _Reals,
+    scale: _Reals,
+    random: np.random.Generator,
+    threads: int,
+    relative: float = RELATIVE_RESIDUAL,
 ) -> Eigenpair:
     """Of diag(diagonal) - S A S, with S = diag(scale). It converges or raises."""
     size = float(diagonal.max())  # LOBPCG's own tests assume a matrix of about unit size
-    problem = _Problem(graph, diagonal / size, scale / np.sqrt(size), threads)
+    problem = _Problem(graph, diagonal / size, scale / np.sqrt(size), threads, relative)
     if graph.n_nodes <= _MOST_NODES_FOR_LAPACK:
         pair = problem.solve_dense()
     else:
         # Any fixed start could be orthogonal to the answer, and end on another eigenvector.
         pair = problem.solve(random.standard_normal(graph.n_nodes))
-        if pair.residual > pair.tolerance:
+        if pair.residual > problem.tolerance(pair):
             raise ConvergenceError(
                 f"the least eigenvalue did not converge: about {pair.value * size:.6g}, with a "
                 f"residual of {pair.residual * size:.2g}; frustration() needs no eigenvalue"
@@ -68,9 +69,15 @@ def least_eigenpair(
 
 
 class _Problem:
-    def __init__(self, graph: Graph, diagonal: _Reals, scale: _Reals, threads: int) -> None:
+    def __init__(
+        self, graph: Graph, diagonal: _Reals, scale: _Reals, threads: int, relative: float
+    ) -> None:
+        self._relative = relative
         self._graph, self._diagonal, self._scale = graph, diagonal, scale
         self._laplacian = _core.Laplacian(graph.core, diagonal, scale, threads)
+
+    def tolerance(self, pair: Eigenpair) -> float:
+        return max(self._relative * pair.value, _ROUNDING_RESIDUAL)
 
     def solve_dense(self) -> Eigenpair:
         from scipy.linalg import eigh
@@ -81,7 +88,7 @@ class _Problem:
 
     def solve(self, start: _Reals) -> Eigenpair:
         pair = self._approach(start, _FIRST_ITERATIONS)
-        if pair.residual > pair.tolerance:
+        if pair.residual > self.tolerance(pair):
             if self._factors_cheaply():
                 return self._finish(pair, self._inverse(), _FACTORED_ITERATIONS)
             pair = self._approach(pair.vector, _MORE_ITERATIONS)
@@ -95,7 +102,7 @@ class _Problem:
         return Eigenpair(value, vector, float(np.sqrt(((image - value * vector) ** 2).sum())))
 
     def _approach(self, start: _Reals, iterations: int) -> Eigenpair:
-        tolerances = 0.7 * RELATIVE_RESIDUAL, 0.7 * _ROUNDING_RESIDUAL
+        tolerances = 0.7 * self._relative, 0.7 * _ROUNDING_RESIDUAL
         return self._measure(self._laplacian.approach_least_vector(start, *tolerances, iterations))
 
     def _finish(self, pair: Eigenpair, preconditioner: _Operator, iterations: int) -> Eigenpair:
@@ -112,14 +119,14 @@ class _Problem:
                     operator,
                     pair.vector[:, None],
                     M=preconditioner,
-                    tol=0.75 * pair.tolerance,
+                    tol=0.75 * self.tolerance(pair),
                     maxiter=iterations,
                     largest=False,
                     retResidualNormsHistory=True,
                 )
             vector = np.asarray(vectors[:, 0], np.float64)
             pair = Eigenpair(float(values[0].real), vector, float(residuals[-1]))
-            if pair.residual <= pair.tolerance:
+            if pair.residual <= self.tolerance(pair):
                 break
         return pair
 

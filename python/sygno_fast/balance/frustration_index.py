@@ -13,14 +13,13 @@ from sygno_fast import _core
 from sygno_fast.balance.semidefinite import semidefinite_bound, semidefinite_nanoseconds
 from sygno_fast.model import Graph, GraphLike, as_graph, node_frame, read_only
 from sygno_fast.model.graph import contradicts
+from sygno_fast.model.records import Tabular
 from sygno_fast.runtime import (
     DEFAULT_SEED,
     Seed,
     amount,
-    kernel_seed,
+    search_options,
     search_progress,
-    simd_level,
-    thread_count,
 )
 
 if TYPE_CHECKING:
@@ -37,7 +36,7 @@ _MOST_SEARCH_SECONDS_WHEN_EXACT = 0.25
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class Frustration:
+class Frustration(Tabular):
     """The best split into two camps that was found, and how good it is known to be.
 
     Attributes
@@ -55,11 +54,7 @@ class Frustration:
     @property
     def normalized(self) -> float:
         """1 - value / (half the total |weight|); 1 for a balanced graph."""
-        return (
-            1 - 4 * self.value / float(self.graph.core.absolute_degrees().sum())
-            if self.value
-            else 1.0
-        )
+        return 1 - 2 * self.value / self.graph.total_weight if self.value else 1.0
 
     @property
     def optimal(self) -> bool:
@@ -152,12 +147,10 @@ def frustration(
         def report(value: float, bound: float) -> None:
             show(offset + value, offset + bound)
 
-        target = None if stop_at is None else stop_at - offset
+        target = None if stop_at is None else max(stop_at - offset, 0)
+        options = search_options(seconds, target, unit, random, threads, report)
         least = cost / _SEMIDEFINITE_SHARE if affordable else 0
-        settings = (seconds, target, unit, least, thread_count(threads), simd_level())
-        camps, value, bound, annealed = _core.minimize_frustration(
-            kernel, kernel_seed(random), *settings, report
-        )
+        camps, value, bound, annealed = _core.minimize_frustration(kernel, options, least)
         earned = time_limit is not None or cost <= _SEMIDEFINITE_SHARE * annealed
         if affordable and earned and bound < value:
             bound = max(bound, _core.round_bound(semidefinite_bound(kernel, random), value, unit))

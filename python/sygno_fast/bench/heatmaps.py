@@ -1,7 +1,6 @@
 """The US Congress paper's Figures 9 and 10, with our speed-up and quality beside them."""
 
 import itertools
-import json
 import os
 import platform
 from functools import partial
@@ -14,20 +13,18 @@ import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.colors import LogNorm, Normalize
 from matplotlib.figure import Figure
-from tqdm.auto import tqdm
 
 from sygno_fast.balance import algebraic_conflict, frustration
 from sygno_fast.bench.races import median_seconds, race_annealer, race_eigensolvers
 from sygno_fast.io import random_signed_graph, read_voteview
-from sygno_fast.io.files import staged
 from sygno_fast.model import Graph
 from sygno_fast.networks import threshold_network
-from sygno_fast.runtime import build_info
+from sygno_fast.report.document import Item, Report
+from sygno_fast.runtime import build_info, with_progress
 
-FILES = ("timings.json", "heatmaps.png", "senates.png")
 _PEER_SWEEPS = 1000  # its default
 _PANELS = (
-    ("frustration_ms", "Frustration with its bound, ms", "{:.0f}"),
+    ("frustration_ms", "Frustration with its bound, ms", "{:.3g}"),
     ("annealer_speedup", "Speed-up to dwave-samplers' value", "{:.0f}"),
     ("gap_percent", "Proven gap to the optimum, %", "{:.1f}"),
     ("conflict_ms", "Algebraic conflict, ms", "{:.1f}"),
@@ -36,8 +33,7 @@ _PANELS = (
 )
 
 
-def run_heatmaps(out: Path, senates: Path | None, *, quick: bool) -> str:
-    """Write `FILES`, and return what they show."""
+def timing_report(senates: Path | None, *, quick: bool) -> Report:
     files = sorted(senates.glob("S[0-9][0-9][0-9]_votes.csv*")) if senates else []
     if senates and not files:
         raise ValueError(f"{senates} has no Senate file, such as S116_votes.csv")
@@ -45,25 +41,25 @@ def run_heatmaps(out: Path, senates: Path | None, *, quick: bool) -> str:
     shares = (10, 50, 90) if quick else range(10, 91, 10)
     repeats = 1 if quick else 3
     cells = list(itertools.product(sizes, shares))
-    grid = pd.DataFrame([_cell(*cell, repeats) for cell in tqdm(cells, "networks", disable=None)])
-    chambers = pd.DataFrame(
-        [_senate(f, repeats) for f in tqdm(files[:: 8 if quick else 1], "Senates", disable=None)]
+    grid = pd.DataFrame(
+        [_cell(*cell, repeats) for cell in with_progress(cells, "networks", len(cells), None)]
     )
-    record = {
-        "sygno_fast": build_info(),
-        "hardware": _hardware(),
-        "peers": {name: version(name) for name in ("dwave-samplers", "scipy")},
-        "networks": grid.to_dict("records"),
-        "senates": chambers.to_dict("records"),
-    }
-    with staged(out) as scratch:
-        (scratch / FILES[0]).write_text(json.dumps(record, indent=1))
-        _draw_grid(grid).savefig(scratch / FILES[1], dpi=100)
-        if files:
-            _draw_senates(chambers).savefig(scratch / FILES[2], dpi=100)
-    if not files:
-        (out / FILES[2]).unlink(missing_ok=True)
-    return _conclusions(grid)
+    chambers = pd.DataFrame([_senate(f, repeats) for f in files[:: 8 if quick else 1]])
+    conclusions = _conclusions(grid)
+    tables = [Item("networks", "Simulated networks", lambda: grid)]
+    figures = [
+        Item(
+            "heatmaps",
+            "The paper's Figure 10, with speed-up and quality.",
+            partial(_draw_grid, grid),
+        )
+    ]
+    if files:
+        tables.append(Item("senates", "Senates", lambda: chambers))
+        figures.append(Item("senates", "The paper's Figure 9.", partial(_draw_senates, chambers)))
+    peers = {name: version(name) for name in ("dwave-samplers", "scipy")}
+    data = {"build": build_info(), "hardware": _hardware(), "peers": peers}
+    return Report("Timings", conclusions, [conclusions], data, tables, figures)
 
 
 def _hardware() -> dict[str, Any]:
@@ -98,8 +94,8 @@ def _cell(nodes: int, percent: int, repeats: int) -> dict[str, Any]:
         "nodes": nodes,
         "flipped_percent": percent,
         **ours,
-        "annealer": annealer._asdict(),
-        "eigensolver": solver._asdict(),
+        **{f"annealer_{key}": value for key, value in annealer._asdict().items()},
+        **{f"eigensolver_{key}": value for key, value in solver._asdict().items()},
         "annealer_speedup": annealer.speedup,
         "eigensolver_speedup": solver.speedup,
         "below_peer": annealer.peer_value - ours["frustration"],
@@ -123,17 +119,16 @@ def _heatmap(ax: Axes, table: pd.DataFrame, title: str, form: str, logarithmic: 
     ax.set(title=title, xlabel="Flipped edges, %", ylabel="Nodes")
 
 
-def _draw_grid(grid: pd.DataFrame) -> Figure:
-    figure = Figure(figsize=(14, 8.5), layout="constrained")
+def _draw_grid(grid: pd.DataFrame, figure: Figure) -> None:
+    figure.set(size_inches=(14, 8.5), layout_engine="constrained")
     figure.suptitle("Simulated networks, with an edge for half of all pairs")
     for ax, (column, title, form) in zip(figure.subplots(2, 3).flat, _PANELS, strict=True):
         table = grid.pivot(index="nodes", columns="flipped_percent", values=column)
         _heatmap(ax, table, title, form, logarithmic=column.endswith(("_ms", "_speedup")))
-    return figure
 
 
-def _draw_senates(chambers: pd.DataFrame) -> Figure:
-    figure = Figure(figsize=(7, 4), layout="constrained")
+def _draw_senates(chambers: pd.DataFrame, figure: Figure) -> None:
+    figure.set(size_inches=(7, 4), layout_engine="constrained")
     ax = figure.subplots()
     ax.plot(
         chambers["frustration"], chambers["frustration_ms"], "o", label="Frustration with its bound"
@@ -146,10 +141,9 @@ def _draw_senates(chambers: pd.DataFrame) -> Figure:
         ylim=(0, None),
     )
     ax.legend(frameon=False)
-    return figure
 
 
-def _conclusions(grid: pd.DataFrame) -> str:
+def _conclusions(grid: pd.DataFrame) -> list[str]:
     lines = []
     largest = grid[grid["nodes"] == grid["nodes"].max()]
     for measure, peer in (("frustration", "annealer"), ("conflict", "eigensolver")):
@@ -160,4 +154,4 @@ def _conclusions(grid: pd.DataFrame) -> str:
             f"geometric mean, {speedups.min():.1f} at worst, and "
             f"{speedups[grid['nodes'] > 200].min():.1f} at worst above 200 nodes"
         )
-    return "\n".join(lines)
+    return lines

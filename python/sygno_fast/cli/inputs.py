@@ -1,7 +1,7 @@
 """The options that say what to read, and reading it."""
 
 import functools
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -9,15 +9,18 @@ from typing import Any
 import click
 
 import sygno_fast as sf
-from sygno_fast.io.graphs.reader import FORMATS
+from sygno_fast.cli.options import Command, option_group
+from sygno_fast.io.files import plain_name
+from sygno_fast.io.graphs.reader import FORMATS, SUFFIX_FORMATS
 from sygno_fast.io.kind import KINDS, kind_of
+from sygno_fast.io.tables import open_table
 from sygno_fast.io.votes.reader import LAYOUTS
 from sygno_fast.io.voteview.chambers import chamber_option, parse_stem
 from sygno_fast.model.casts import PRESETS
 from sygno_fast.model.graph import COMBINE_RULES
 from sygno_fast.model.votes import SITTING_ATTRIBUTES
+from sygno_fast.networks.topics import TOPIC_COLUMNS
 
-Command = Callable[..., None]
 _PATH = click.Path(exists=True, path_type=Path)
 
 
@@ -120,8 +123,8 @@ class Input:
     options: Mapping[str, Any]
 
     def record(self) -> dict[str, Any]:
-        """What is needed to read the same again."""
-        return {"source": [str(file) for file in self.files], "input_options": dict(self.options)}
+        """What was read."""
+        return {"source": [str(file) for file in self.files]}
 
     def load(self) -> sf.Votes | sf.Graph:
         if bool(self.files) == ("voteview" in self.options):
@@ -143,6 +146,21 @@ class Input:
         else:
             votes = self._read_votes({"codes": "voteview"} if kind == "voteview" else {})
         return votes.filter(**self._pick(*_FILTERS))
+
+    def holds_topics(self) -> bool:
+        if (
+            self.options
+            or not self.files
+            or self.files[0].is_dir()
+            or plain_name(self.files[0]).suffix.lower() in SUFFIX_FORMATS
+        ):
+            return False
+        return open_table(self.files[0]).recognise(TOPIC_COLUMNS["topic"][:1], "topic") is not None
+
+    def only(self, what: str, *names: str) -> dict[str, Any]:
+        """The options, which must be among these."""
+        self._allow(what, *names)
+        return self._pick(*names)
 
     def _kind(self) -> str:
         if "kind" in self.options:
@@ -175,11 +193,6 @@ class Input:
     def _allow(self, what: str, *names: str) -> None:
         for name in self.options.keys() - set(names):
             raise click.UsageError(f"the option {name}= does not apply to {what}")
-
-
-def option_group(options: Sequence[Callable[[Command], Command]]) -> Callable[[Command], Command]:
-    """One decorator for several options."""
-    return lambda command: functools.reduce(lambda c, option: option(c), reversed(options), command)
 
 
 def input_options(command: Command) -> Command:

@@ -14,6 +14,8 @@ from sygno_fast.model.votes import Votes
 # A Graph, a SciPy or NumPy adjacency matrix, or a networkx or igraph graph.
 GraphLike: TypeAlias = Any
 
+_WEIGHT_OR_SIGN = object()
+
 
 def as_graph(graph: GraphLike) -> Graph:
     """A `Graph` from a SciPy or NumPy adjacency matrix, or a networkx or igraph graph.
@@ -35,14 +37,20 @@ def as_graph(graph: GraphLike) -> Graph:
     return _from_igraph(graph) if hasattr(graph, "vs") else from_networkx(graph)
 
 
-def from_networkx(graph: Any, combine: str | None = None) -> Graph:
+def from_networkx(
+    graph: Any,
+    combine: str | None = None,
+    *,
+    weight: Any = _WEIGHT_OR_SIGN,
+    attributes: bool = True,
+) -> Graph:
     nodes = tuple(graph)
     index = {node: row for row, node in enumerate(nodes)}
     if graph.is_multigraph() or graph.is_directed():
         edges = list(graph.edges(data=True))
         ends = [index[edge[0]] for edge in edges], [index[edge[1]] for edge in edges]
         converted = Graph.from_arrays(
-            nodes, *ends, _weights(edge[2] for edge in edges), combine=combine
+            nodes, *ends, _weights((edge[2] for edge in edges), weight), combine=combine
         )
     else:
         # The rows as networkx keeps them are several times faster to walk than its edge view.
@@ -53,14 +61,18 @@ def from_networkx(graph: Any, combine: str | None = None) -> Graph:
         once = sources <= targets
         details = compress(chain.from_iterable(row.values() for row in rows), once.tobytes())
         converted = Graph.from_arrays(
-            nodes, sources[once], targets[once], _weights(details), combine=combine
+            nodes, sources[once], targets[once], _weights(details, weight), combine=combine
         )
+    if not attributes:
+        return converted
     about = [data for _, data in graph.nodes(data=True)]
     columns = {key: [data.get(key) for data in about] for key in dict.fromkeys(chain(*about))}
     return replace(converted, attributes=Attributes.checked(columns, len(nodes)))
 
 
-def _weights(details: Iterable[Mapping[str, Any]]) -> list[Any]:
+def _weights(details: Iterable[Mapping[str, Any]], key: Any) -> list[Any]:
+    if key is not _WEIGHT_OR_SIGN:
+        return [data.get(key, 1) for data in details]
     return [data["weight"] if "weight" in data else data.get("sign", 1) for data in details]
 
 

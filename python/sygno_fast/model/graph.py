@@ -9,7 +9,15 @@ from numpy.typing import ArrayLike, NDArray
 from scipy import sparse
 
 from sygno_fast import _core
-from sygno_fast.model.records import Attributes, Roster, read_only, unique_names
+from sygno_fast.model.records import (
+    Attributes,
+    Roster,
+    in_order_of,
+    number_groups,
+    plain_values,
+    read_only,
+    unique_names,
+)
 from sygno_fast.runtime import require_choice
 
 if TYPE_CHECKING:
@@ -125,6 +133,11 @@ class Graph(Roster):
         return len(self.core.weights) // 2 + int(np.count_nonzero(self.loops))
 
     @property
+    def total_weight(self) -> float:
+        """The sum of |weight| over the edges, less the self-loops."""
+        return float(self.core.absolute_degrees().sum()) / 2
+
+    @property
     def names(self) -> tuple[str, ...]:
         """What to call each node: its ``name`` attribute if it has one."""
         return self._names(self.nodes, range(self.n_nodes))
@@ -167,6 +180,31 @@ class Graph(Roster):
         if keep.sum() < len(wanted):
             raise ValueError(f"the graph has no node {min(wanted - set(self.nodes), key=str)!r}")
         return self.keep_nodes(keep, "outside the subgraph")
+
+    def group_numbers(
+        self, labels: Iterable[Hashable] | Mapping[Hashable, Hashable]
+    ) -> NDArray[np.int32]:
+        """Any labels, in the nodes' order or by node, as numbers from 0."""
+        given = in_order_of(self.nodes, labels)
+        if isinstance(given, np.ndarray) and given.dtype.kind in "iu" and given.ndim == 1:
+            numbers = np.unique(given, return_inverse=True)[1].astype(np.int32)
+        else:
+            numbers = number_groups(plain_values(given))
+        if len(numbers) != self.n_nodes or (numbers < 0).any():
+            raise ValueError(f"each of the graph's {self.n_nodes:,} nodes needs a label")
+        return numbers
+
+    def require_connected(self, why: str) -> NDArray[np.int8]:
+        """Returns the camps that satisfy a spanning tree."""
+        components, _, camps = self.core.components()
+        if components == 0:
+            raise ValueError("the graph has no nodes")
+        if components > 1:
+            raise ValueError(
+                f"the graph is disconnected ({components:,} components), and {why}; use "
+                "Graph.largest_component(), as in as_graph(graph).largest_component()"
+            )
+        return camps
 
     def largest_component(self) -> Self:
         """The connected component with the most nodes; the earliest of them on a tie."""
@@ -215,7 +253,7 @@ class Graph(Roster):
         """Some of `edge_arrays`, with the nodes by name."""
         import pandas as pd
 
-        names = node_frame(self.nodes, {}).index
+        names = node_index(self.nodes)
         return pd.DataFrame({"source": names[first], "target": names[second], "weight": weights})
 
     def __repr__(self) -> str:
@@ -240,13 +278,19 @@ def to_csr(core: _core.SignedGraph) -> "sparse.csr_array[np.float64]":
     return matrix
 
 
+def node_index(nodes: Sequence[Hashable]) -> "pd.Index[Any]":
+    import pandas as pd
+
+    return pd.Index(
+        nodes if isinstance(nodes, range) else list(nodes), name="node", tupleize_cols=False
+    )
+
+
 def node_frame(nodes: Sequence[Hashable], columns: Mapping[Any, Any]) -> "pd.DataFrame":
     """A table keyed by node."""
     import pandas as pd
 
-    return pd.DataFrame(
-        dict(columns), index=pd.Index(list(nodes), name="node", tupleize_cols=False)
-    )
+    return pd.DataFrame(dict(columns), node_index(nodes))
 
 
 def _real_numbers(values: Any) -> Any:

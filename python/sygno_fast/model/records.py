@@ -1,12 +1,17 @@
 """What votes and graphs both record: who is in them, and who was left out."""
 
+import html
+from abc import ABC, abstractmethod
 from collections import Counter
 from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import Any, TypeVar
+from typing import TYPE_CHECKING, Any, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
+
+if TYPE_CHECKING:
+    import pandas as pd
 
 _Array = TypeVar("_Array", bound=NDArray[Any])
 
@@ -44,10 +49,28 @@ def unique_names(names: Iterable[Hashable] | None, count: int, what: str) -> Seq
     return checked
 
 
+def in_order_of(keys: Sequence[Hashable], values: Any) -> Iterable[Any]:
+    """A mapping, or a pandas Series indexed by the keys, is matched by key rather than by place."""
+    if isinstance(values, Mapping) or (hasattr(values, "iloc") and set(keys) <= set(values.index)):
+        return [values.get(key) for key in keys]
+    in_order: Iterable[Any] = values
+    return in_order
+
+
 def number_groups(values: Iterable[Hashable]) -> NDArray[np.int32]:
     """One number for each distinct value, and -1 for None."""
     numbers: dict[Hashable, int] = {None: -1}
     return np.array([numbers.setdefault(value, len(numbers) - 1) for value in values], np.int32)
+
+
+def largest_first(labels: NDArray[np.int32]) -> NDArray[np.int32]:
+    """The same groups numbered from 0 by falling size, and on a tie by their first nodes."""
+    sizes = np.bincount(labels)
+    first = np.zeros(len(sizes), np.intp)
+    np.maximum.at(first, labels, np.arange(len(labels), 0, -1))
+    numbers = np.empty(len(sizes), np.int32)
+    numbers[np.lexsort((-first, -sizes))] = np.arange(len(sizes))
+    return numbers[labels]
 
 
 class Attributes(Mapping[Any, tuple[Any, ...]]):
@@ -84,6 +107,19 @@ class Attributes(Mapping[Any, tuple[Any, ...]]):
 
     def __repr__(self) -> str:
         return f"Attributes({', '.join(map(str, self))})"
+
+
+class Tabular(ABC):
+    """A result with a table, which a notebook shows under its summary."""
+
+    @abstractmethod
+    def to_frame(self) -> "pd.DataFrame": ...
+
+    def _repr_html_(self) -> str:
+        table = self.to_frame().to_html(max_rows=10, max_cols=16, border=0)
+        # The classes keep a notebook from reading a dollar sign in a name as a formula.
+        summary = f"<code>{html.escape(repr(self))}</code>"
+        return f'<div class="tex2jax_ignore mathjax_ignore">{summary}{table}</div>'
 
 
 @dataclass(frozen=True)

@@ -12,6 +12,7 @@ from sygno_fast.model.casts import Cast, Codes, decode_matrix, took_side
 from sygno_fast.model.records import (
     Attributes,
     Roster,
+    in_order_of,
     is_missing,
     number_groups,
     read_only,
@@ -77,7 +78,7 @@ class Votes(Roster):
         ids = unique_names(members, len(casts), "members")
         if any(map(is_missing, ids)):
             raise ValueError("a member's id is blank; give every member an id")
-        columns = {} if parties is None else {"party": _parties_in_order(parties, ids)}
+        columns = {} if parties is None else {"party": in_order_of(ids, parties)}
         return cls(
             casts=casts,
             members=ids,
@@ -235,12 +236,3 @@ class Votes(Roster):
     def __repr__(self) -> str:
         title = f"{self.title}: " if self.title else ""
         return f"Votes({title}{self.shape[0]:,} members x {self.shape[1]:,} roll calls)"
-
-
-def _parties_in_order(parties: Any, members: Sequence[Hashable]) -> Iterable[Hashable]:
-    """A mapping, or a pandas Series indexed by member, is matched by id rather than by place."""
-    by_id = isinstance(parties, Mapping)
-    if by_id or (hasattr(parties, "iloc") and set(members) <= set(parties.index)):
-        return [parties.get(member) for member in members]
-    in_order: Iterable[Hashable] = parties
-    return in_order

@@ -3,5 +3,16 @@
 from sygno_fast.networks.densities import Densities
 from sygno_fast.networks.pair_counts import Agreement, agreement
 from sygno_fast.networks.threshold import ThresholdNetwork, threshold_network
+from sygno_fast.networks.topics import TopicNetwork, topic_network
+from sygno_fast.networks.weighted import agreement_network
 
-__all__ = ["Agreement", "Densities", "ThresholdNetwork", "agreement", "threshold_network"]
+__all__ = [
+    "Agreement",
+    "Densities",
+    "ThresholdNetwork",
+    "TopicNetwork",
+    "agreement",
+    "agreement_network",
+    "threshold_network",
+    "topic_network",
+]

@@ -1,5 +1,30 @@
 """Pictures. Each takes ``ax=`` and returns the Axes."""
 
-from sygno_fast.plot.balance_picture import balance, new_axes
+from sygno_fast.plot.balance_picture import balance
+from sygno_fast.plot.bloc_pictures import agreement_matrix, flows, treemap
+from sygno_fast.plot.community_pictures import communities, community
+from sygno_fast.plot.style import new_axes
+from sygno_fast.plot.sygno_picture import draw_signed_networkx
+from sygno_fast.plot.time_pictures import (
+    balance_grid,
+    densities,
+    measures_over_time,
+    member_paths,
+    overlap_over_time,
+)
 
-__all__ = ["balance", "new_axes"]
+__all__ = [
+    "agreement_matrix",
+    "balance",
+    "balance_grid",
+    "communities",
+    "community",
+    "densities",
+    "draw_signed_networkx",
+    "flows",
+    "measures_over_time",
+    "member_paths",
+    "new_axes",
+    "overlap_over_time",
+    "treemap",
+]

@@ -6,36 +6,28 @@ from typing import Any
 
 import numpy as np
 from matplotlib.axes import Axes
-from matplotlib.colors import to_rgba_array
-from matplotlib.figure import Figure
+from matplotlib.colors import to_rgba, to_rgba_array
 from matplotlib.lines import Line2D
-from matplotlib.transforms import ScaledTranslation
 from numpy.typing import NDArray
 
 from sygno_fast.analysis import Polarization, polarization
+from sygno_fast.analysis.lookup import require_members
 from sygno_fast.model import GraphLike
 from sygno_fast.model.graph import contradicts
 from sygno_fast.model.selection import several
 from sygno_fast.plot.edge_layers import add_arcs
 from sygno_fast.plot.layout import arcs, extent, stack_heights
-from sygno_fast.plot.member_labels import add_labels, find_members, short_name
+from sygno_fast.plot.member_labels import add_labels, short_name
+from sygno_fast.plot.style import AS_TEXT, BLUE, CATEGORY_COLORS, RED, axes_or_new, legend_below
 
-_BLUE, _RED, _GREY, _INK = "#1f5fbf", "#d1242f", "#bdbdbd", "#222222"
+_GREY, _INK = "#bdbdbd", "#222222"
 _PARTY_COLORS: Mapping[Hashable, str] = {
-    **dict.fromkeys(("Democrat", "democrat", "Democratic", "D"), _BLUE),
-    **dict.fromkeys(("Republican", "republican", "R"), _RED),
+    **dict.fromkeys(("Democrat", "democrat", "Democratic", "D"), BLUE),
+    **dict.fromkeys(("Republican", "republican", "R"), RED),
 }
-# From Okabe and Ito's palette, which readers with colour blindness can tell apart.
-_OTHER_COLORS = ("#e69f00", "#009e73", "#cc79a7", "#56b4e9", "#000000", "#f0e442", "#d55e00")
 _NO_PARTY = "#666666"
 _FAINT = 0.3
 _IN_CAMP = 0.9  # beyond this, a member is drawn among their camp and is no centrist to point out
-
-
-def new_axes(figure: Figure) -> Axes:
-    """Size an empty figure for the picture, and add axes with room for a title and a legend."""
-    figure.set_size_inches(9, 6)
-    return figure.add_axes((0.03, 0.17, 0.94, 0.72))
 
 
 def balance(
@@ -62,18 +54,16 @@ def balance(
 
     Examples
     --------
-    >>> from sygno_fast import simulate_votes
-    >>> ax = balance(simulate_votes(), new_axes(Figure()), highlight="Member 007")
+    >>> from matplotlib.figure import Figure
+    >>> from sygno_fast import plot, simulate_votes
+    >>> ax = balance(simulate_votes(), plot.new_axes(Figure()), highlight="Member 007")
     """
     result = graph if isinstance(graph, Polarization) else polarization(graph)
-    boxed = find_members(result.graph, several(highlight))
+    boxed = [row for key in several(highlight) for row in require_members(result.graph, key)]
     central = [
         row for row in result.nearest_centre(label_centre) if abs(result.positions[row]) < _IN_CAMP
     ]
-    if ax is None:
-        from matplotlib import pyplot
-
-        ax = new_axes(pyplot.figure())
+    ax = axes_or_new(ax)
 
     parties = result.graph.attributes.get("party", (None,) * result.graph.n_nodes)
     sizes = Counter(parties)
@@ -91,7 +81,7 @@ def balance(
     texts = {row: short_name(result.graph, row, names[row]) for row in (*boxed, *central)}
     add_labels(ax, points, texts, bold=boxed)
     if legend:
-        _draw_legend(ax, [*edge_keys, *node_keys])
+        legend_below(ax, [*edge_keys, *node_keys], inches=0.42, rows=3)
     return ax
 
 
@@ -102,8 +92,8 @@ def _draw_edges(ax: Axes, result: Polarization, points: NDArray[np.float64]) -> 
     curves = arcs(points.take(first, axis=0), points.take(second, axis=0), positive)
     layers = (
         (~frustrated, _GREY, "Balanced edges", 1.6),
-        (frustrated & positive, _BLUE, "Frustrated positive edges", 1.2),
-        (frustrated & ~positive, _RED, "Frustrated negative edges", 1.2),
+        (frustrated & positive, BLUE, "Frustrated positive edges", 1.2),
+        (frustrated & ~positive, RED, "Frustrated negative edges", 1.2),
     )
     keys = []
     for zorder, (chosen, color, label, width) in enumerate(layers, start=1):
@@ -113,9 +103,8 @@ def _draw_edges(ax: Axes, result: Polarization, points: NDArray[np.float64]) -> 
         add_arcs(
             ax,
             curves.compress(chosen, axis=0),
-            color,
+            to_rgba(color, 0.9 * crowding**-0.13),
             width=width * crowding**-0.27,
-            alpha=0.9 * crowding**-0.13,
             zorder=zorder,
         )
         keys.append(Line2D([], [], color=color, linewidth=1.2, label=f"{label} ({count:,})"))
@@ -140,7 +129,7 @@ def _draw_nodes(
         return Line2D([], [], color=color, alpha=alpha, marker="o", linestyle="", label=label)
 
     known = {**_PARTY_COLORS, **chosen_colors}
-    spare = iter(_OTHER_COLORS)
+    spare = iter(CATEGORY_COLORS)
     palette, keys, others = [], [], 0
     for party, size in sizes.most_common():
         color = None if party is None else known[party] if party in known else next(spare, None)
@@ -157,7 +146,8 @@ def _draw_nodes(
     faces = to_rgba_array(palette)[order]
     faces[result.few_votes, 3] = _FAINT
     rims = faces * (0.7, 0.7, 0.7, 1)
-    area = float(np.clip(350 / np.sqrt(len(points)), 4, 70))
+    inches = ax.bbox.width / ax.figure.dpi
+    area = float(np.clip(45 * inches / np.sqrt(len(points)), 4, 70))
     rows = np.lexsort((points[:, 1], order))  # small parties last, so that they are not hidden
     halo = (np.sqrt(area) + 2) ** 2  # parts the nodes from edges of their own colour
     x, y = points[rows].T
@@ -185,22 +175,4 @@ def _draw_frame(ax: Axes, result: Polarization, title: str | None) -> None:
         ax.set_xlabel("Position in the least eigenvector, whose sign is the camp", fontsize=9)
     if title is None:
         title = "\n".join(filter(None, (result.graph.title, figures)))
-    ax.set_title(title, fontsize=11, parse_math=False, usetex=False, y=1)
-
-
-def _draw_legend(ax: Axes, keys: list[Line2D]) -> None:
-    below_ticks = ax.transAxes + ScaledTranslation(0, -0.42, ax.figure.dpi_scale_trans)
-    box = ax.legend(
-        keys,
-        [""] * len(keys),
-        loc="upper center",
-        bbox_to_anchor=(0.5, 0),
-        bbox_transform=below_ticks,
-        ncols=-(-len(keys) // 3),
-        fontsize=8,
-        frameon=False,
-        borderaxespad=0,
-    )
-    # Set afterwards, since matplotlib reads a leading underscore or a dollar sign as markup.
-    for text, key in zip(box.get_texts(), keys, strict=True):
-        text.set(text=key.get_label(), parse_math=False, usetex=False)
+    ax.set_title(title, fontsize=11, y=1, **AS_TEXT)

@@ -7,7 +7,7 @@ from matplotlib.artist import Artist
 from matplotlib.axes import Axes
 from matplotlib.backend_bases import RendererBase
 from matplotlib.collections import PathCollection
-from matplotlib.colors import to_rgb
+from matplotlib.colors import to_rgb, to_rgba
 from matplotlib.path import Path
 from numpy.typing import NDArray
 
@@ -19,23 +19,29 @@ _CURVE_CODES = np.array([Path.MOVETO, Path.CURVE3, Path.CURVE3], Path.code_type)
 
 
 def add_arcs(
-    ax: Axes, curves: NDArray[np.float64], color: str, *, width: float, alpha: float, zorder: float
+    ax: Axes,
+    curves: NDArray[np.float64],
+    color: Any,
+    *,
+    width: Any,
+    zorder: float,
+    linestyle: Any = "-",
 ) -> None:
-    """Draw quadratic Bezier curves, `width` points wide."""
-    if len(curves) > MOST_VECTOR_ARCS:
-        ax.add_artist(ArcImage(ax, curves, color, width * alpha)).set_zorder(zorder)
+    """Draw quadratic Bezier curves, `width` points wide. A list gives each its own style."""
+    if len(curves) > MOST_VECTOR_ARCS and linestyle in ("-", "solid"):
+        ax.add_artist(ArcImage(ax, curves, color, width * to_rgba(color)[3])).set_zorder(zorder)
     elif len(curves):
         paths = [Path(curve, _CURVE_CODES) for curve in curves]
-        lines = PathCollection(
-            paths, facecolors="none", edgecolors=color, linewidths=width, alpha=alpha, zorder=zorder
+        styles = {"edgecolors": color, "linewidths": width, "linestyles": linestyle}
+        ax.add_collection(
+            PathCollection(paths, facecolors="none", zorder=zorder, **styles), autolim=False
         )
-        ax.add_collection(lines, autolim=False)
 
 
 class ArcImage(Artist):
     """Arcs summed into an image when it is drawn, so that it is sharp at any size, dpi or zoom."""
 
-    def __init__(self, ax: Axes, curves: NDArray[np.float64], color: str, ink: float) -> None:
+    def __init__(self, ax: Axes, curves: NDArray[np.float64], color: Any, ink: float) -> None:
         super().__init__()
         self.curves = curves
         self._ax, self._color, self._ink = ax, color, ink

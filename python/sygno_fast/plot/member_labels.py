@@ -1,15 +1,13 @@
-"""Finding members by name, and writing their names in the picture."""
+"""Members' names in the balance picture."""
 
-import difflib
-import re
-import unicodedata
-from collections.abc import Collection, Hashable, Iterable, Mapping
+from collections.abc import Collection, Mapping
 
 import numpy as np
 from matplotlib.axes import Axes
 from numpy.typing import NDArray
 
 from sygno_fast.model import Graph
+from sygno_fast.plot.style import AS_TEXT
 
 _LABEL_POINTS = 8
 _LONGEST_LABEL = 32
@@ -24,46 +22,6 @@ _LEADERS = np.array(
     ],
     float,
 )
-
-
-def _words(text: str) -> str:
-    """Lower case with no accents or punctuation, and a space on either side of each word."""
-    letters = "".join(
-        c for c in unicodedata.normalize("NFKD", text) if not unicodedata.combining(c)
-    )
-    return " " + " ".join(re.findall(r"\w+", letters.casefold())) + " "
-
-
-def find_members(graph: Graph, wanted: Iterable[Hashable]) -> list[int]:
-    """The rows of everyone meant by each id, surname, or set of words from a name."""
-    rows: list[int] = []
-    for key in wanted:
-        words = _words(str(key))
-        names = list(enumerate(graph.names))
-        found = (
-            [row for row, node in enumerate(graph.nodes) if node == key or str(node) == key]
-            or [row for row, name in names if _words(name.partition(",")[0]) == words]
-            or [
-                row
-                for row, name in names
-                if set() < set(words.split()) <= set(_words(name).split())
-            ]
-        )
-        if not found:
-            raise ValueError(_not_found(graph, key))
-        rows += found
-    return list(dict.fromkeys(rows))
-
-
-def _not_found(graph: Graph, key: Hashable) -> str:
-    words = _words(str(key))
-    for group in graph.dropped:
-        if key in group.members or any(words in _words(name) for name in group.names):
-            return f"cannot highlight {key!r}, who was dropped: {group.reason}"
-    surnames = {_words(name.partition(",")[0]): name for name in graph.names}
-    close = difflib.get_close_matches(words, surnames, n=1, cutoff=0.75)
-    hint = f"did you mean {surnames[close[0]]!r}?" if close else "give a name or an id"
-    return f"cannot highlight {key!r}: no member has that name; {hint}"
 
 
 def short_name(graph: Graph, row: int, name: str) -> str:
@@ -115,8 +73,7 @@ def add_labels(
             fontsize=_LABEL_POINTS,
             fontweight="bold" if row in bold else "normal",
             color="#222222",
-            parse_math=False,
-            usetex=False,
+            **AS_TEXT,
             zorder=8,
             bbox={"boxstyle": "round,pad=0.2", "facecolor": "white", "linewidth": 0, "alpha": 0.9},
             arrowprops={

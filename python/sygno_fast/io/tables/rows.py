@@ -93,7 +93,9 @@ class Rows:
 
         with self.text.open() as stream:
             try:
-                pieces = map_in_order(self._parser(types, skip_empty=True), self._pieces(stream))
+                pieces = list(
+                    map_in_order(self._parser(types, skip_empty=True), self._pieces(stream))
+                )
             except pa.ArrowInvalid:
                 return None
         return [
@@ -184,7 +186,7 @@ class Rows:
             columns = zip(encoders, parse(piece).columns, strict=True)
             return [[_codes(encoder, chunk) for chunk in c.chunks] for encoder, c in columns]
 
-        encoded = map_in_order(encode, pieces)
+        encoded = list(map_in_order(encode, pieces))
         columns = []
         for encoder in encoders:
             raw = encoder.texts()

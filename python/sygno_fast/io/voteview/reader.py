@@ -45,7 +45,7 @@ def read_voteview(
     """
     file = open_votes_file(Path(path))
     sitting = choose_sitting(Path(path), file.sittings, congress, chamber)
-    return _read_sitting(Path(path), file, sitting, members, president, MembersFile)
+    return read_sitting(Path(path), file, sitting, members, president, MembersFile)
 
 
 def read_voteview_all(
@@ -59,7 +59,7 @@ def read_voteview_all(
     sittings = sorted(file.sittings)
 
     def read(sitting: Sitting) -> Votes:
-        return _read_sitting(Path(path), file, sitting, members, president, open_members)
+        return read_sitting(Path(path), file, sitting, members, president, open_members)
 
     # The first goes alone, so that a members file for them all is read once.
     return dict(zip(sittings, [read(sittings[0]), *map_in_order(read, sittings[1:])], strict=True))
@@ -108,7 +108,7 @@ def read_side_by_side(paths: Sequence[Path], members: FilePath | None, president
     )
 
 
-def _read_sitting(
+def read_sitting(
     path: Path,
     file: VotesFile,
     sitting: Sitting,

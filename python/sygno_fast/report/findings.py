@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 
 from sygno_fast.analysis.chamber import Polarization
+from sygno_fast.model import Graph
 from sygno_fast.networks import ThresholdNetwork
 
 _CENTRISTS = 5
@@ -56,10 +57,14 @@ def findings(result: Polarization) -> dict[str, Any]:
         "centrists": [member(row) for row in result.nearest_centre(_CENTRISTS)],
         "min_votes": result.min_votes,
         "few_votes": [member(row) for row in np.flatnonzero(result.few_votes).tolist()],
-        "dropped": [
-            {"id": key, "name": name, "reason": group.reason}
-            for group in graph.dropped
-            for key, name in zip(group.members, group.names, strict=True)
-        ],
+        "dropped": dropped_members(graph),
         "notes": list(graph.notes),
     }
+
+
+def dropped_members(graph: Graph) -> list[dict[str, Any]]:
+    return [
+        {"id": key, "name": name, "reason": group.reason}
+        for group in graph.dropped
+        for key, name in zip(group.members, group.names, strict=True)
+    ]

@@ -1,0 +1,20 @@
+#include "clustering/clustering.hpp"
+
+#include "bindings/arrays.hpp"
+
+namespace sygno {
+
+void bind_clustering(py::module_& module) {
+  module.def("partition_cost", [](const SignedGraph& graph, const Integers& labels, bool relaxed) {
+    return partition_cost(graph, span_of(labels), relaxed);
+  });
+  module.def("minimize_disagreement", [](const SignedGraph& graph, Node most_groups, bool relaxed,
+                                         const SearchOptions& options) {
+    const Clustering found = interruptible([&](auto& cancel) {
+      return minimize_disagreement(graph, most_groups, relaxed, options, cancel);
+    });
+    return py::make_tuple(array_of(found.labels), found.value, found.lower_bound);
+  });
+}
+
+}  // namespace sygno

@@ -1,0 +1,27 @@
+#pragma once
+
+#include <span>
+
+#include "clustering/partition.hpp"
+#include "runtime/cancellation.hpp"
+#include "runtime/search.hpp"
+
+namespace sygno {
+
+// SRCC keeps a table of all pairs of groups.
+constexpr Node kMostRelaxedGroups = 1000;
+
+struct Clustering {
+  Labels labels;
+  double value = 0;
+  double lower_bound = 0;
+};
+
+// CC: the positive weight between groups and the negative weight inside them. SRCC (`relaxed`):
+// the lesser of the two in each group and each pair of groups.
+double partition_cost(const SignedGraph& graph, std::span<const Node> labels, bool relaxed);
+
+Clustering minimize_disagreement(const SignedGraph& graph, Node most_groups, bool relaxed,
+                                 const SearchOptions& options, Cancellation& cancellation);
+
+}  // namespace sygno

@@ -1,0 +1,222 @@
+"""The Brazil paper's study of blocs, as tables from any partition."""
+
+from collections.abc import Hashable, Iterable, Mapping
+from dataclasses import dataclass
+from functools import cached_property
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from sygno_fast import _core
+from sygno_fast.analysis.lookup import require_member
+from sygno_fast.clustering import correlation_clustering
+from sygno_fast.model import Graph, GraphLike, as_graph, node_frame, read_only
+from sygno_fast.model.records import Tabular, largest_first
+from sygno_fast.model.selection import several
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+_MEDIATING_SHARE = 0.9
+NO_PARTY, NO_COALITION = "No party", "No coalition"
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Blocs(Tabular):
+    """A graph's members in groups, numbered from 0, largest first. Make it with `blocs`."""
+
+    graph: Graph
+    labels: NDArray[np.int32]
+
+    @cached_property
+    def parties(self) -> tuple[str, ...]:
+        known = self.graph.attributes.get("party", (None,) * self.graph.n_nodes)
+        return tuple(NO_PARTY if party is None else str(party) for party in known)
+
+    @cached_property
+    def mediating(self) -> NDArray[np.bool_]:
+        """For each group, whether over 90% of its weight is positive, inside and to the rest.
+
+        A member alone has nothing inside, and is judged by the rest.
+        """
+        inside, outside = self._positive_shares
+        return read_only(~(inside <= _MEDIATING_SHARE) & (outside > _MEDIATING_SHARE))
+
+    def relative_imbalance(self, *, relaxed: bool = True) -> float:
+        """The SRCC cost, or else the CC cost, as a share of the total |weight|."""
+        cost = _core.partition_cost(self.graph.core, self.labels, relaxed)
+        return cost and cost / self.graph.total_weight
+
+    def groups(self) -> "pd.DataFrame":
+        """Each group's size, its shares of positive weight, and whether it mediates."""
+        import pandas as pd
+
+        inside, outside = self._positive_shares
+        columns = {
+            "positive_inside": inside,
+            "positive_outside": outside,
+            "mediating": self.mediating,
+        }
+        return pd.DataFrame({"members": np.bincount(self.labels), **columns}).rename_axis("group")
+
+    def to_frame(self) -> "pd.DataFrame":
+        """Each member's name, party and group, and whether that group mediates."""
+        columns = {"name": self.graph.names, "party": self.parties, "group": self.labels}
+        return node_frame(self.graph.nodes, {**columns, "mediating": self.mediating[self.labels]})
+
+    def party_shares(self, coalitions: Mapping[str, Any] | None = None) -> "pd.DataFrame":
+        """Each party's members, and the share of them in each group.
+
+        `coalitions` maps each party to its coalition, or each coalition to a list of its parties.
+        """
+        import pandas as pd
+
+        members = self._with_coalitions(coalitions or {})
+        keys = [members[name] for name in (["coalition", "party"] if coalitions else ["party"])]
+        counts = pd.crosstab(keys, members["group"]).rename_axis(columns=None)
+        table = counts.div(counts.sum(axis=1), axis=0)
+        table.insert(0, "members", counts.sum(axis=1))
+        return table.sort_values(
+            ["coalition", "members"] if coalitions else "members", ascending=False, kind="stable"
+        )
+
+    def loyalty(self, coalitions: Mapping[str, Any]) -> "pd.DataFrame":
+        """For each party, its share in the group that holds most of its coalition.
+
+        A party is unfaithful if most of its members are elsewhere.
+        """
+        members = self._with_coalitions(coalitions).query("coalition != @NO_COALITION")
+        main = members.groupby("coalition")["group"].transform(lambda groups: groups.mode()[0])
+        table = (
+            members.assign(main_group=main, loyal=members["group"] == main)
+            .groupby(["coalition", "party"])
+            .agg(
+                members=("loyal", "size"),
+                main_group=("main_group", "first"),
+                share=("loyal", "mean"),
+            )
+        )
+        return table.assign(unfaithful=table["share"] < 0.5)
+
+    def leadership(self, leaders: Mapping[str, Hashable]) -> "pd.DataFrame":
+        """For each party, its share in its leader's group; weak if under a half.
+
+        `leaders` maps each party to its leader's id or name.
+        """
+        import pandas as pd
+
+        rows, names = {}, self.graph.names
+        for party, leader in leaders.items():
+            try:
+                row = require_member(self.graph, leader)
+            except ValueError as error:
+                raise ValueError(f"the leader of {party} must be a member, but {error}") from None
+            own = self.labels[[name.casefold() == str(party).casefold() for name in self.parties]]
+            if not len(own):
+                raise ValueError(
+                    f"no member is of the party {party!r}; there are "
+                    f"{', '.join(sorted(set(self.parties)))}"
+                )
+            share = float(np.mean(own == self.labels[row]))
+            rows[party] = (names[row], self.labels[row], len(own), share, share < 0.5)
+        columns = ["leader", "group", "members", "share", "weak"]
+        return pd.DataFrame(list(rows.values()), pd.Index(list(rows), name="party"), columns)
+
+    def mediators(self, members: Iterable[Hashable] | None = None) -> "pd.DataFrame":
+        """Those of `members`, by id or name, who sit in a mediating group; by default, all who
+        do."""
+        table = self.to_frame()
+        if members is not None:
+            table = table.iloc[
+                list(dict.fromkeys(require_member(self.graph, m) for m in several(members)))
+            ]
+        return table[table["mediating"]].drop(columns="mediating")
+
+    @cached_property
+    def _positive_shares(self) -> tuple[NDArray[np.float64], NDArray[np.float64]]:
+        first, second, weights = self.graph.edge_arrays()
+        one, other, groups = self.labels[first], self.labels[second], int(self.labels.max()) + 1
+
+        def share(chosen: NDArray[np.bool_]) -> NDArray[np.float64]:
+            positive, total = (
+                sum(np.bincount(end, sizes * chosen, groups) for end in (one, other))
+                for sizes in (np.maximum(weights, 0), np.abs(weights))
+            )
+            with np.errstate(invalid="ignore"):
+                return np.asarray(positive / total)
+
+        return share(one == other), share(one != other)
+
+    def _with_coalitions(self, coalitions: Mapping[str, Any]) -> "pd.DataFrame":
+        of_party: dict[str, Any] = {}
+        for key, value in coalitions.items():
+            pairs = [(key, value)] if isinstance(value, str) else [(party, key) for party in value]
+            for party, coalition in pairs:
+                if of_party.setdefault(str(party).casefold(), coalition) != coalition:
+                    raise ValueError(f"the party {party!r} is in two coalitions")
+        found = [of_party.get(party.casefold(), NO_COALITION) for party in self.parties]
+        if coalitions and set(found) == {NO_COALITION}:
+            raise ValueError(
+                f"the coalitions name none of the parties: {', '.join(sorted(set(self.parties)))}"
+            )
+        return self.to_frame().assign(coalition=found)
+
+    def __repr__(self) -> str:
+        return (
+            f"Blocs({self.graph.n_nodes:,} members in {len(self.mediating):,} groups, "
+            f"{self.mediating.sum()} mediating)"
+        )
+
+
+def blocs(
+    partition: Any, labels: Iterable[Hashable] | Mapping[Hashable, Hashable] | None = None
+) -> Blocs:
+    """The study of a partition: a result such as a `Clustering`, or a graph and any `labels`.
+
+    Examples
+    --------
+    >>> blocs([[0, -1, 1], [-1, 0, 1], [1, 1, 0]], ["left", "right", "between"])
+    Blocs(3 members in 3 groups, 1 mediating)
+    """
+    if labels is None:
+        if not (hasattr(partition, "graph") and hasattr(partition, "labels")):
+            raise ValueError(
+                "give a result such as correlation_clustering's, or a graph and labels"
+            )
+        partition, labels = partition.graph, partition.labels
+    graph = as_graph(partition)
+    if not graph.n_nodes:
+        raise ValueError("the graph has no nodes")
+    return Blocs(graph, read_only(largest_first(graph.group_numbers(labels))))
+
+
+def sweep_k(
+    graph: GraphLike, ks: Iterable[int] = range(1, 9), *, relaxed: bool = True, **options: Any
+) -> "pd.DataFrame":
+    """The cost at each k. Choose the k after which ``gain``, a share of the first cost, is small.
+
+    The other options go to `correlation_clustering`. A partition that beats a larger k's stands
+    for that k too, so the cost never rises.
+
+    Examples
+    --------
+    >>> enemies = [[0, -1, -1], [-1, 0, -1], [-1, -1, 0]]
+    >>> sweep_k(enemies, [1, 2, 3], relaxed=False)["value"].tolist()
+    [3.0, 1.0, 0.0]
+    """
+    import pandas as pd
+
+    graph, rows, best = as_graph(graph), {}, None
+    for k in sorted(set(ks)):
+        found = correlation_clustering(graph, k=k, relaxed=relaxed, **options)
+        best = found if best is None or found.value < best.value else best
+        rows[k] = (best.value, best.relative, best.n_groups, np.bincount(best.labels).min())
+    if not rows:
+        raise ValueError("give at least one k")
+    table = pd.DataFrame(
+        list(rows.values()),
+        pd.Index(list(rows), name="k"),
+        ["value", "relative", "groups", "smallest_group"],
+    )
+    return table.assign(gain=(table["value"].shift() - table["value"]) / table["value"].iloc[0])

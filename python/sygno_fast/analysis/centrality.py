@@ -1,0 +1,44 @@
+"""Eigenvector centrality."""
+
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from sygno_fast.balance.conflict import oriented
+from sygno_fast.balance.eigensolver import least_eigenpair
+from sygno_fast.model import GraphLike, as_graph
+from sygno_fast.model.graph import node_index
+from sygno_fast.runtime import DEFAULT_SEED, thread_count
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+_RESIDUAL = 1e-13  # of the largest degree; here the vector is the answer, so it must be tight
+
+
+def eigenvector_centrality(graph: GraphLike, *, threads: int | None = None) -> "pd.Series[float]":
+    """The eigenvector of the adjacency matrix's largest eigenvalue, by node.
+
+    It has unit length and a sum of 0 or more. Weights may be negative. A disconnected graph is
+    refused, since it has no single answer.
+
+    Examples
+    --------
+    >>> eigenvector_centrality([[0, 1, 1], [1, 0, 0], [1, 0, 0]]).round(4).tolist()
+    [0.7071, 0.5, 0.5]
+    """
+    import pandas as pd
+
+    graph = as_graph(graph)
+    graph.require_connected("its components' centralities cannot be compared")
+    vector = np.ones(1)
+    if graph.n_nodes > 1:
+        # The largest eigenvalue of A is the least of c - A, which for this c has none below 0.
+        shift = 1.01 * (graph.core.absolute_degrees() + np.abs(graph.loops)).max()
+        random, ones = np.random.default_rng(DEFAULT_SEED), np.ones(graph.n_nodes)
+        vector = least_eigenpair(
+            graph, shift - graph.loops, ones, random, thread_count(threads), _RESIDUAL
+        ).vector
+    total = vector.sum()
+    vector = oriented(vector) if abs(total) < 1e-9 else vector * np.sign(total)
+    return pd.Series(vector, node_index(graph.nodes), name="centrality")

@@ -1,0 +1,49 @@
+"""Finding members by id or by name."""
+
+import difflib
+import re
+import unicodedata
+from collections.abc import Hashable
+
+from sygno_fast.model import Graph
+
+
+def _words(text: str) -> tuple[str, ...]:
+    """In lower case, with no accents or punctuation."""
+    letters = "".join(
+        c for c in unicodedata.normalize("NFKD", text) if not unicodedata.combining(c)
+    )
+    return tuple(re.findall(r"\w+", letters.casefold()))
+
+
+def members_named(graph: Graph, key: Hashable) -> list[int]:
+    """The rows of those with this id; else this name or surname; else these words in their name."""
+    if rows := [row for row, node in enumerate(graph.nodes) if node == key or str(node) == key]:
+        return rows
+    words, names = _words(str(key)), list(enumerate(graph.names))
+    return [
+        row
+        for row, name in names
+        if words and words in (_words(name), _words(name.partition(",")[0]))
+    ] or [row for row, name in names if words and set(words) <= set(_words(name))]
+
+
+def require_members(graph: Graph, key: Hashable) -> list[int]:
+    if rows := members_named(graph, key):
+        return rows
+    words = _words(str(key))
+    for group in graph.dropped:
+        if key in group.members or any(words and set(words) <= set(_words(n)) for n in group.names):
+            raise ValueError(f"{key!r} was dropped: {group.reason}")
+    surnames = {" ".join(_words(name.partition(",")[0])): name for name in graph.names}
+    close = difflib.get_close_matches(" ".join(words), surnames, n=1, cutoff=0.75)
+    hint = f"did you mean {surnames[close[0]]!r}?" if close else "give a name or an id"
+    raise ValueError(f"no member is named {key!r}; {hint}")
+
+
+def require_member(graph: Graph, key: Hashable) -> int:
+    row, *others = require_members(graph, key)
+    if others:
+        names = graph.names
+        raise ValueError(f"{key!r} could be {names[row]!r} or {names[others[0]]!r}; give the id")
+    return row

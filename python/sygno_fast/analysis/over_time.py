@@ -1,0 +1,217 @@
+"""The US Congress paper's pipeline over many periods."""
+
+import os
+from collections import Counter
+from collections.abc import Callable, Hashable, Mapping
+from concurrent.futures import Executor
+from dataclasses import dataclass, replace
+from functools import partial
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+from sygno_fast.analysis.chamber import Polarization, polarization
+from sygno_fast.analysis.lookup import members_named, require_member
+from sygno_fast.balance import ConvergenceError
+from sygno_fast.io.voteview.collection import voteview_readers
+from sygno_fast.model import Votes
+from sygno_fast.model.records import Tabular
+from sygno_fast.runtime import DEFAULT_SEED, Seed, fixed_seed, map_in_order, with_progress
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+MEASURES = ("conflict_balance", "frustration_balance", "position_mean")
+_Periods = Mapping[Hashable, "Votes | str"]
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Series(Tabular):
+    """
+    Attributes
+    ----------
+    results : each period's `Polarization`, in order, turned so that left and right stay the same
+    failed : the periods or files that could not be analysed, and why
+    """
+
+    results: Mapping[Hashable, Polarization]
+    failed: Mapping[Hashable, str]
+
+    def to_frame(self) -> "pd.DataFrame":
+        """A row for each period. Where the eigenvector sits on few nodes, its measures are NaN."""
+        import pandas as pd
+
+        index = pd.Index(list(self.results), name="period", tupleize_cols=False)
+        return pd.DataFrame(list(map(_period_row, self.results.values())), index)
+
+    def correlations(self) -> "pd.DataFrame":
+        """Pearson's, between every two measures of `to_frame`."""
+        sizes = ["members", "edges"]
+        return self.to_frame().drop(columns=sizes).select_dtypes("number").corr()
+
+    def paths(self) -> "pd.DataFrame":
+        """Each member's row of the member table, in each period that they sat."""
+        import pandas as pd
+
+        tables = [
+            result.members.reset_index().assign(period=pd.Series([period] * result.graph.n_nodes))
+            for period, result in self.results.items()
+        ]
+        return pd.concat(tables).sort_values("node", kind="stable").set_index(["node", "period"])
+
+    def find(self, member: Hashable) -> dict[Hashable, int]:
+        """A member's row in each period that they sat, by id or by name."""
+        rows = {
+            period: require_member(result.graph, member)
+            for period, result in self.results.items()
+            if members_named(result.graph, member)
+        }
+        if not rows:
+            require_member(list(self.results.values())[-1].graph, member)
+        # One person may have two ids, after a change of party, but has one name.
+        people = {
+            self.results[p].graph.names[row]: self.results[p].graph.nodes[row]
+            for p, row in rows.items()
+        }
+        if len(people) > 1 and len(set(people.values())) > 1:
+            listed = " or ".join(f"{name!r} ({key})" for name, key in people.items())
+            raise ValueError(f"{member!r} could be {listed}; give the id")
+        return rows
+
+    def follow(self, member: Hashable) -> "pd.DataFrame":
+        """One member's path, by id or by name."""
+        import pandas as pd
+
+        rows = self.find(member)
+        table = pd.concat(self.results[period].members.iloc[[row]] for period, row in rows.items())
+        return table.reset_index().set_axis(
+            pd.Index(list(rows), name="period", tupleize_cols=False)
+        )
+
+    def __repr__(self) -> str:
+        failed = f"; {len(self.failed)} failed" if self.failed else ""
+        periods = list(self.results)
+        return f"Series({len(periods)} periods, {periods[0]} to {periods[-1]}{failed})"
+
+
+def _period_row(result: Polarization) -> dict[str, Any]:
+    distances = np.abs(result.positions)
+    unless_localized = np.nan if result.conflict.localized else 1
+    against = result.against_party_edges or (np.nan, np.nan)
+    return {
+        "members": result.graph.n_nodes,
+        "edges": result.graph.n_edges,
+        "threshold": result.threshold,
+        "overlap": np.nan if result.overlap is None else result.overlap,
+        "conflict_balance": result.conflict.normalized * unless_localized,
+        "frustration_balance": result.frustration.normalized,
+        "frustration": result.frustration.value,
+        "frustration_bound": result.frustration.lower_bound,
+        "frustrated_positive": result.frustrated_edges.positive,
+        "frustrated_negative": result.frustrated_edges.negative,
+        "against_party_positive": against[0],
+        "against_party_negative": against[1],
+        "position_mean": distances.mean() * unless_localized,
+        "position_spread": distances.std() * unless_localized,
+        "camps_from": result.camps_from,
+    }
+
+
+def series(
+    source: Any,
+    *,
+    by: str | None = None,
+    chamber: str | None = None,
+    president: bool = False,
+    rng: Seed = DEFAULT_SEED,
+    threads: int | None = None,
+    executor: Executor | None = None,
+    progress: bool | None = None,
+    **options: Any,
+) -> Series:
+    """Run `polarization` on each period. One that fails is reported, and the rest are kept.
+
+    Parameters
+    ----------
+    source : Voteview votes files or a folder of them; `Votes` to split `by` an attribute such as
+        ``"year"``; or a mapping from each period, in order, to its `Votes`
+    chamber, president : for Voteview files; `chamber` is needed if they hold both
+    executor : where to run, such as a Dask client's ``get_executor()``; by default on `threads`
+    progress : by default shown on a terminal or in a notebook, once the work has taken a second
+    options : those of `polarization`
+
+    Examples
+    --------
+    >>> from sygno_fast import simulate_votes
+    >>> series({year: simulate_votes(30, 99, rng=year) for year in (2020, 2021)})
+    Series(2 periods, 2020 to 2021)
+    """
+    if isinstance(source, Votes) != (by is not None):
+        raise ValueError("Votes are split into periods with by=, such as by='year', and only they")
+    readers: list[Callable[[], _Periods]]
+    if isinstance(source, Votes | Mapping):
+        periods = source.split(by or "") if isinstance(source, Votes) else source
+        readers = [partial(dict, {period: votes}) for period, votes in periods.items()]
+    else:
+        paths = [source] if isinstance(source, str | os.PathLike) else source
+        readers = voteview_readers(paths, chamber, president)
+
+    analyse = partial(_analyse, {**options, "rng": fixed_seed(rng)})
+    done = with_progress(
+        map_in_order(analyse, readers, threads, executor), "periods", len(readers), progress
+    )
+    outcomes = {period: outcome for batch in done for period, outcome in batch.items()}
+    results = {period: r for period, r in outcomes.items() if not isinstance(r, str)}
+    failed = {period: why for period, why in outcomes.items() if isinstance(why, str)}
+    if not results:
+        reasons = (f"{period}: {why}" for period, why in failed.items())
+        raise ValueError(f"no period could be analysed; {next(reasons, 'there is none')}")
+    if not isinstance(source, Votes | Mapping):
+        results = dict(sorted(results.items(), key=lambda item: int(str(item[0]))))
+    return Series(_aligned(results), failed)
+
+
+def _analyse(
+    options: Mapping[str, Any], read: Callable[[], _Periods]
+) -> dict[Hashable, Polarization | str]:
+    outcomes: dict[Hashable, Polarization | str] = {}
+    for period, votes in read().items():
+        try:
+            outcomes[period] = (
+                votes if isinstance(votes, str) else polarization(votes, threads=1, **options)
+            )
+        except (ValueError, ConvergenceError) as error:
+            outcomes[period] = str(error)
+    return outcomes
+
+
+def _party_leanings(result: Polarization) -> dict[Hashable, float]:
+    leanings: dict[Hashable, float] = {}
+    for party, position in zip(
+        result.graph.attributes.get("party", ()), result.positions.tolist(), strict=False
+    ):
+        leanings[party] = leanings.get(party, 0) + position
+    leanings.pop(None, None)
+    return leanings
+
+
+def _aligned(results: Mapping[Hashable, Polarization]) -> dict[Hashable, Polarization]:
+    """Each period is turned to agree with the last on the members they share, or else on parties.
+
+    Of the first period's two largest parties, the earlier in the alphabet is on the left.
+    """
+    aligned: dict[Hashable, Polarization] = {}
+    was: dict[Hashable, float] = {}
+    parties_were: dict[Hashable, float] = {}
+    for period, result in results.items():
+        if not aligned:
+            sizes = Counter(p for p in result.graph.attributes.get("party", ()) if p is not None)
+            largest = sorted((party for party, _ in sizes.most_common(2)), key=str)
+            parties_were = dict(zip(largest, (-1.0, 1.0), strict=False))
+        by_member = np.array([was.get(node, 0) for node in result.graph.nodes]) @ result.positions
+        by_party = sum(parties_were.get(p, 0) * lean for p, lean in _party_leanings(result).items())
+        if (by_member or by_party) < 0:
+            result = replace(result, mirrored=not result.mirrored)
+        was = dict(zip(result.graph.nodes, result.positions.tolist(), strict=True))
+        aligned[period], parties_were = result, _party_leanings(result)
+    return aligned

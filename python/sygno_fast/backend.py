@@ -1,0 +1,154 @@
+"""The networkx backend, with networkx's arguments and meanings.
+
+What it does not support, it declines by raising NotImplementedError.
+"""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import Any
+
+import networkx as nx
+import numpy as np
+from numpy.typing import NDArray
+
+import sygno_fast as sf
+from sygno_fast.model.conversion import from_networkx
+
+
+@dataclass(frozen=True)
+class BackendGraph:
+    """Each call converts afresh with its own `weight`, so networkx's cache of this is never
+    stale."""
+
+    source: Any
+    __networkx_backend__ = "sygno_fast"
+
+    def is_directed(self) -> bool:
+        return bool(self.source.is_directed())
+
+    def is_multigraph(self) -> bool:
+        return bool(self.source.is_multigraph())
+
+
+def convert_from_nx(graph: Any, *arguments: Any, **options: Any) -> BackendGraph:
+    return BackendGraph(graph)
+
+
+def convert_to_nx(result: Any, *, name: str | None = None) -> Any:
+    return result.source if isinstance(result, BackendGraph) else result
+
+
+def _converted(graph: BackendGraph, weight: Any) -> sf.Graph:
+    if graph.is_directed() or callable(weight):
+        raise NotImplementedError("sygno_fast takes undirected graphs, with a named weight")
+    try:
+        converted = from_networkx(graph.source, "sum", weight=weight, attributes=False)
+    except ValueError as error:
+        raise NotImplementedError(str(error)) from error
+    if min(converted.core.weights.min(initial=0), converted.loops.min(initial=0)) < 0:
+        raise NotImplementedError("for negative weights, call sygno_fast's own signed functions")
+    return converted
+
+
+def _sets(graph: sf.Graph, labels: NDArray[np.int32]) -> list[set[Any]]:
+    groups: list[set[Any]] = [set() for _ in range(labels.max(initial=-1) + 1)]
+    for node, label in zip(graph.nodes, labels.tolist(), strict=True):
+        groups[label].add(node)
+    return groups
+
+
+def _seed(seed: Any) -> Any:
+    return seed.getrandbits(53) if hasattr(seed, "getrandbits") else seed
+
+
+def _levels(
+    search: Any, G: BackendGraph, weight: Any, resolution: float, seed: Any, threshold: float
+) -> tuple[sf.Graph, list[NDArray[np.int32]]]:
+    """The levels, up to the first that gains no more than `threshold`."""
+    graph = _converted(G, weight)
+    if resolution < 0:
+        raise NotImplementedError("sygno_fast takes no negative resolution")
+    found = search(graph, resolution=resolution, rng=_seed(seed))
+    small_gains = np.flatnonzero(np.diff(found.level_modularities) <= threshold)
+    return graph, list(found.levels[: small_gains[0] + 1 if len(small_gains) else None])
+
+
+def _last(
+    graph: sf.Graph, levels: list[NDArray[np.int32]], max_level: int | None
+) -> list[set[Any]]:
+    if max_level is not None and max_level <= 0:
+        raise ValueError("max_level argument must be a positive integer or None")
+    return _sets(graph, levels[:max_level][-1])
+
+
+def louvain_partitions(
+    G: BackendGraph,
+    weight: Any = "weight",
+    resolution: float = 1,
+    threshold: float = 1e-7,
+    seed: Any = None,
+) -> Iterator[list[set[Any]]]:
+    graph, levels = _levels(sf.louvain, G, weight, resolution, seed, threshold)
+    return (_sets(graph, labels) for labels in levels)
+
+
+def louvain_communities(
+    G: BackendGraph,
+    weight: Any = "weight",
+    resolution: float = 1,
+    threshold: float = 1e-7,
+    max_level: int | None = None,
+    seed: Any = None,
+) -> list[set[Any]]:
+    return _last(*_levels(sf.louvain, G, weight, resolution, seed, threshold), max_level)
+
+
+def leiden_partitions(
+    G: BackendGraph, weight: Any = "weight", resolution: float = 1, seed: Any = None
+) -> Iterator[list[set[Any]]]:
+    graph, levels = _levels(sf.leiden, G, weight, resolution, seed, -np.inf)
+    return (_sets(graph, labels) for labels in levels)
+
+
+def leiden_communities(
+    G: BackendGraph,
+    weight: Any = "weight",
+    resolution: float = 1,
+    max_level: int | None = None,
+    seed: Any = None,
+) -> list[set[Any]]:
+    return _last(*_levels(sf.leiden, G, weight, resolution, seed, -np.inf), max_level)
+
+
+def modularity(
+    G: BackendGraph, communities: Any, weight: Any = "weight", resolution: float = 1
+) -> float:
+    graph, communities = _converted(G, weight), list(communities)
+    if not nx.community.is_partition(G.source, communities):
+        raise nx.community.quality.NotAPartition(G.source, communities)
+    if not graph.n_edges or resolution < 0:
+        raise NotImplementedError("sygno_fast needs an edge, and a resolution of 0 or more")
+    labels = {node: label for label, nodes in enumerate(communities) for node in nodes}
+    return sf.modularity(graph, labels, resolution=resolution)
+
+
+def eigenvector_centrality(
+    G: BackendGraph, max_iter: int = 100, tol: float = 1e-6, nstart: Any = None, weight: Any = None
+) -> dict[Any, float]:
+    """It always converges, so `max_iter`, `tol` and any valid `nstart` make no difference."""
+    if not len(G.source):
+        raise nx.NetworkXPointlessConcept("cannot compute centrality for the null graph")
+    if nstart is not None and not any(nstart.values()):
+        raise nx.NetworkXError("initial vector cannot have all zero values")
+    graph = _converted(G, weight)
+    if max_iter < 1 or graph.core.components()[0] > 1:
+        raise NotImplementedError("sygno_fast takes a connected graph, and at least one iteration")
+    return dict(zip(graph.nodes, sf.eigenvector_centrality(graph).tolist(), strict=True))
+
+
+def eigenvector_centrality_numpy(
+    G: BackendGraph, weight: Any = None, max_iter: int = 50, tol: float = 0
+) -> dict[Any, float]:
+    if len(G.source) and not G.is_directed() and not nx.is_connected(G.source):
+        raise nx.AmbiguousSolution("it does not give consistent results for disconnected graphs")
+    return eigenvector_centrality(G, weight=weight)

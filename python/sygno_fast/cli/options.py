@@ -1,0 +1,124 @@
+"""The options that several commands share, and showing what they found."""
+
+import functools
+import json
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import Any
+
+import click
+
+from sygno_fast import __version__
+from sygno_fast.networks.pair_counts import SIDES
+from sygno_fast.networks.threshold import RULES
+from sygno_fast.report import Report
+from sygno_fast.runtime import DEFAULT_SEED, simd_level
+
+Command = Callable[..., None]
+FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
+FOLDER = click.Path(file_okay=False, path_type=Path)
+
+
+def option_group(options: Sequence[Callable[[Command], Command]]) -> Callable[[Command], Command]:
+    """One decorator for several options."""
+    return lambda command: functools.reduce(lambda c, option: option(c), reversed(options), command)
+
+
+network_options = option_group(
+    [
+        click.option(
+            "--threshold",
+            type=float,
+            metavar="SHARE",
+            help="Agreement above which an edge is positive. Default: where the same-party and "
+            "cross-party densities cross.",
+        ),
+        click.option(
+            "--rule",
+            type=click.Choice(RULES, case_sensitive=False),
+            default="crossing",
+            help="'clear' leaves no edge between the threshold and 1/2.",
+        ),
+        click.option(
+            "--absent",
+            type=click.Choice(list(SIDES), case_sensitive=False),
+            default="skip",
+            help="What abstentions and absences count as.",
+        ),
+        click.option(
+            "--min-votes",
+            type=int,
+            help="Fewest votes with which one can be a centrist. Default: 25.",
+        ),
+    ]
+)
+seed_options = option_group(
+    [
+        click.option(
+            "--seed", "rng", type=click.IntRange(min=0), default=DEFAULT_SEED, help="Random seed."
+        ),
+        click.option("--threads", type=int, help="Default: all allowed CPUs."),
+    ]
+)
+search_options = option_group(
+    [
+        click.option(
+            "--time-limit",
+            type=float,
+            metavar="SECONDS",
+            help="Search this long, unless the answer is proven sooner.",
+        ),
+        seed_options,
+    ]
+)
+
+
+@dataclass(frozen=True)
+class Output:
+    folder: Path | None
+    as_json: bool
+
+    def show(self, report: Report, source: Mapping[str, Any]) -> None:
+        """Print the report, and save it if a folder was given."""
+        context = click.get_current_context()
+        seed = context.params.get("rng", DEFAULT_SEED)
+        given = {
+            option.opts[0]: context.params[option.name]
+            for option in context.command.params
+            if isinstance(option, click.Option)
+            and option.name
+            and context.get_parameter_source(option.name) == click.core.ParameterSource.COMMANDLINE
+        }
+        options = json.loads(json.dumps(given, default=str))
+        run = {
+            "command": context.command.name,
+            **source,
+            "options": options,
+            "seed": seed,
+            "simd": simd_level(),
+            "sygno_fast": __version__,
+        }
+        footer = f"sygno_fast {__version__}, seed {seed}, SIMD {simd_level()}"
+        report = replace(report, settings=run, sections=[*report.sections, [footer]])
+        written = report.save(self.folder) if self.folder else []
+        click.echo(report.json() if self.as_json else report.text())
+        if self.folder and not self.as_json:
+            click.echo(
+                f"Wrote {self.folder / written[0]}, and {len(written) - 1} files of data "
+                "and figures beside it"
+            )
+
+
+def output_options(command: Command) -> Command:
+    """Adds --json and --out, and hands them to the command as an `Output`."""
+
+    @click.option("--json", "as_json", is_flag=True, help="Print JSON in place of the summary.")
+    @click.option(
+        "--out", type=FOLDER, help="Write a report, its tables and its figures into this folder."
+    )
+    @functools.wraps(command)
+    def with_output(*arguments: Any, as_json: bool, out: Path | None, **options: Any) -> None:
+        command(*arguments, output=Output(out, as_json), **options)
+
+    return with_output

@@ -1,0 +1,130 @@
+"""One run of Louvain or Leiden: moving nodes and aggregating them, level by level."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from itertools import pairwise
+
+import numpy as np
+
+from sygno_fast.clustering import kernels
+from sygno_fast.clustering.kernels import Indices, Reals
+from sygno_fast.model import Graph
+from sygno_fast.runtime import map_in_order
+
+_NO_PARENTS = np.zeros(0, np.uint32)
+_VISITS_BETWEEN_CHECKS = 20_000_000  # a fraction of a second
+_LEAST_ARCS_PER_THREAD = 200_000
+_BLOCKS = 1024  # nodes are visited in so many shuffled runs, which keeps memory reads in order
+
+
+@dataclass(frozen=True)
+class Level:
+    """A graph whose nodes are groups of the original's."""
+
+    rows: tuple[Indices, Indices, Reals]
+    strengths: Reals
+    expected: Reals  # the resolution over the total positive strength, and the same for negative
+    net: float  # the original's total, with each edge twice
+    total: float
+
+    @classmethod
+    def of(cls, graph: Graph, resolution: float) -> "Level":
+        core = graph.core
+        rows = core.offsets.view(np.uint32), core.neighbors.view(np.uint32), core.weights
+        strengths = kernels.signed_strengths(*rows, graph.loops)
+        positive, negative = kernels.sum_strengths(
+            strengths, np.zeros(len(strengths), np.uint32), 1
+        )[0]
+        expected = np.array(
+            [positive and resolution / positive, negative and resolution / negative]
+        )
+        return cls(rows, strengths, expected, positive - negative, positive + negative)
+
+    def __len__(self) -> int:
+        return len(self.strengths)
+
+    def singletons(self) -> Indices:
+        return np.arange(len(self), dtype=np.uint32)
+
+    def modularity(self) -> float:
+        """With each of its nodes a community."""
+        positive, negative = np.einsum("ij,ij->j", self.strengths, self.strengths) * self.expected
+        return float(
+            self.total and (self.net - self.rows[2].sum() - positive + negative) / self.total
+        )
+
+    def move(
+        self, labels: Indices, random: np.random.Generator, parents: Indices = _NO_PARENTS
+    ) -> int:
+        """Improves the labels in place, numbers them from 0 and returns how many there are."""
+        size = -(-len(self) // _BLOCKS) or 1
+        order = (
+            random.permutation(-(-len(self) // size))[:, None] * size + np.arange(size)
+        ).ravel()
+        queue, state = (
+            order[order < len(self)].astype(np.uint32),
+            np.array([0, len(self)], np.int64),
+        )
+        while state[kernels.WAITING]:
+            kernels.move_nodes(
+                *self.rows,
+                self.strengths,
+                self.expected,
+                parents,
+                labels,
+                queue,
+                state,
+                _VISITS_BETWEEN_CHECKS,
+            )
+        return int(kernels.renumber(labels, len(self)))
+
+    def aggregated(self, labels: Indices, count: int, threads: int = 1) -> "Level":
+        parts = min(threads, count, len(self.rows[1]) // _LEAST_ARCS_PER_THREAD)
+        if parts < 2:
+            rows = kernels.aggregate(*self.rows, labels, count, 0, count)
+        else:
+            arcs = np.bincount(labels, np.diff(self.rows[0]), count).cumsum()
+            cuts = [
+                0,
+                *np.searchsorted(arcs, arcs[-1] * np.arange(1, parts) / parts).tolist(),
+                count,
+            ]
+            offsets, neighbors, weights = zip(
+                *map_in_order(
+                    lambda cut: kernels.aggregate(*self.rows, labels, count, *cut),
+                    pairwise(cuts),
+                    parts,
+                ),
+                strict=True,
+            )
+            degrees = np.concatenate([np.zeros(1, np.uint32), *map(np.diff, offsets)])
+            rows = (
+                degrees.cumsum(dtype=np.uint32),
+                np.concatenate(neighbors),
+                np.concatenate(weights),
+            )
+        strengths = kernels.sum_strengths(self.strengths, labels, count)
+        return Level(rows, strengths, self.expected, self.net, self.total)
+
+
+def climb(
+    level: Level, start: Indices, random: np.random.Generator, *, refine: bool, threads: int
+) -> Iterator[tuple[Indices, Level]]:
+    """Yields each level above this one, with the node of it that each node of the last is in.
+
+    With `refine`, a level's nodes are connected pieces of the communities, which start the next
+    level's moves. The last level's nodes are then the communities, and so are connected too.
+    """
+    labels = start.copy()
+    while True:
+        count, pieces = level.move(labels, random), labels
+        if refine and count < len(level):
+            pieces = level.singletons()
+            count = level.move(pieces, random, parents=labels)
+        if count == len(level):
+            return
+        level = level.aggregated(pieces, count, threads)
+        yield pieces, level
+        above = level.singletons()
+        above[pieces] = labels
+        labels = above

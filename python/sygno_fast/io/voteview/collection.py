@@ -1,0 +1,82 @@
+"""Many Congresses of one chamber, from files and folders."""
+
+import re
+from collections.abc import Callable, Hashable, Iterable, Mapping
+from functools import cache, partial
+from pathlib import Path
+
+from sygno_fast.io.files import FilePath
+from sygno_fast.io.voteview.chambers import Sitting, chamber_option, parse_stem
+from sygno_fast.io.voteview.formats import is_ord, open_votes_file
+from sygno_fast.io.voteview.members import MembersFile
+from sygno_fast.io.voteview.reader import read_sitting
+from sygno_fast.model import Votes
+
+_NAMED = re.compile(r"(HS|H|S|hou|sen)(\d+|all)(?:_votes|kh)", re.IGNORECASE)
+_Periods = Mapping[Hashable, "Votes | str"]
+
+
+def voteview_readers(
+    paths: Iterable[FilePath], chamber: str | None, president: bool
+) -> list[Callable[[], _Periods]]:
+    """For each file, a function that gives its votes by Congress, or why they cannot be had.
+
+    A file's name says what it holds, so those of the other chamber are not opened, nor those of a
+    Congress that a narrower file has.
+    """
+    files = [file for path in map(Path, paths) for file in _votes_files(path)]
+    held = {file: _held_by_name(file) for file in files}
+    named = {name for chambers, _ in held.values() for name in chambers}
+    if chamber is None and len(named) > 1:
+        raise ValueError("the files hold both chambers; choose one with chamber=")
+    wanted = next(iter(named), None) if chamber is None else chamber_option(chamber)
+
+    readers: list[Callable[[], _Periods]] = []
+    taken: set[int] = set()
+    for file in sorted(held, key=lambda f: (held[f][1] is None, len(held[f][0]), is_ord(f), f)):
+        chambers, congress = held[file]
+        if (chambers and wanted not in chambers) or congress in taken:
+            continue
+        readers.append(partial(_read, file, wanted, president, frozenset(taken)))
+        taken |= {congress} if congress else set()
+    if not readers:
+        raise ValueError(
+            f"there is no votes file{f' of the {wanted}' if wanted else ''}, such as S116_votes.csv"
+        )
+    return readers
+
+
+def _votes_files(path: Path) -> list[Path]:
+    if not path.is_dir():
+        return [path]
+    return [
+        f for f in path.iterdir() if ("_votes." in f.name.lower() or is_ord(f)) and f.name[0] != "."
+    ]
+
+
+def _held_by_name(path: Path) -> tuple[set[str], int | None]:
+    match = _NAMED.match(path.name)
+    if not match:
+        return set(), None
+    letters = "HS" if match[1].upper() == "HS" else match[1][0]
+    return {parse_stem(f"{letter}1").chamber for letter in letters}, int(match[2]) if match[
+        2
+    ].isdecimal() else None
+
+
+def _read(path: Path, chamber: str | None, president: bool, taken: frozenset[int]) -> _Periods:
+    try:
+        file, open_members = open_votes_file(path), cache(MembersFile)
+    except (ValueError, OSError) as error:
+        return {path.name: str(error)}
+    if chamber is None and len({sitting.chamber for sitting in file.sittings}) > 1:
+        raise ValueError(f"{path} holds both chambers; choose one with chamber=")
+
+    def read(sitting: Sitting) -> Votes | str:
+        try:
+            return read_sitting(path, file, sitting, None, president, open_members)
+        except (ValueError, OSError) as error:
+            return str(error)
+
+    wanted = (s for s in file.sittings if chamber in (None, s.chamber) and s.congress not in taken)
+    return {sitting.congress: read(sitting) for sitting in wanted}

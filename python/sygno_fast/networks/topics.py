@@ -1,0 +1,172 @@
+"""The network of shared topics of the countries paper."""
+
+from collections.abc import Hashable, Iterable, Sequence
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+from scipy import sparse
+
+from sygno_fast.io.details import id_column
+from sygno_fast.io.tables import Source, concatenate, open_tables
+from sygno_fast.io.tables.values import id_key, to_number
+from sygno_fast.model import Dropped, Graph
+from sygno_fast.model.selection import several
+from sygno_fast.networks.pair_counts import MOST_MEMBERS
+from sygno_fast.runtime import share
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+TOPIC_COLUMNS = {
+    "entity": ("entity", "country iso2code countrycode", "user author node"),
+    "topic": ("topic", "tag hashtag keyword subject"),
+    "count": ("count numpushers", "frequency n weight value"),
+}
+
+
+@dataclass(frozen=True, eq=False, repr=False, kw_only=True)
+class TopicNetwork(Graph):
+    """A `Graph` of entities that knows the topics behind its edges.
+
+    Attributes
+    ----------
+    counts : entities x topics
+    """
+
+    entities: Sequence[Hashable]
+    topic_names: Sequence[Hashable]
+    counts: "sparse.csr_array[np.float64]"
+
+    def topics(self, entities: Iterable[Hashable]) -> "pd.DataFrame":
+        """The topics shared among these entities, two for an edge or more for a community.
+
+        ``weight`` is what each adds to the edges among them, and ``lift`` is its share of their
+        counts over its share of everybody's. One entity alone gets its own counts as weights.
+        """
+        import pandas as pd
+
+        rows = {entity: row for row, entity in enumerate(self.entities)}
+        chosen = list(dict.fromkeys(several(entities)))
+        if unknown := [entity for entity in chosen if entity not in rows]:
+            raise ValueError(f"the network has no entity {unknown[0]!r}")
+        own = self.counts[[rows[entity] for entity in chosen]]
+        count, holders, overall = (np.asarray(m.sum(axis=0)) for m in (own, own > 0, self.counts))
+        weight = count * (holders - 1) if len(chosen) > 1 else count
+        shared = np.flatnonzero(weight)
+        lift = count[shared] / count.sum() / (overall[shared] / overall.sum())
+        columns = {
+            "entities": holders[shared],
+            "count": count[shared],
+            "weight": weight[shared],
+            "lift": lift,
+        }
+        table = pd.DataFrame(
+            columns, pd.Index([self.topic_names[t] for t in shared.tolist()], name="topic")
+        )
+        return table.sort_values("weight", ascending=False, kind="stable")
+
+
+def _count(text: str) -> float:
+    number = to_number(text)
+    if number is None or number < 0:
+        raise ValueError("a number, 0 or more")
+    return number
+
+
+def _columns(source: Source, asked: dict[str, str | None]) -> dict[str, str]:
+    found = {
+        role: source.column(name) if name else source.recognise(TOPIC_COLUMNS[role], role)
+        for role, name in asked.items()
+    }
+    for role, name in found.items():
+        if name is None and (role != "count" or len(source.names) > 2):
+            raise ValueError(
+                f"{source.label} has no usual {role} column; {source.listing()}; name it "
+                f"with {role}="
+            )
+    return {role: name for role, name in found.items() if name}
+
+
+def topic_network(
+    table: Any,
+    *,
+    entity: str | None = None,
+    topic: str | None = None,
+    count: str | None = None,
+    exclude: Iterable[Hashable] = (),
+    max_topic_share: float = 1,
+    strongest_edges: float = 1,
+) -> TopicNetwork:
+    """Join two entities by the sum of both their counts over the topics that they share.
+
+    The weights are divided by their total. Repeated rows are summed.
+
+    Parameters
+    ----------
+    table : rows of entity, topic and count: any file, folder or frame that `read_votes` takes
+    entity, topic, count : the columns, where their names are not the usual ones; in a table of
+        two columns each row counts 1
+    exclude : entities to leave out, such as an aggregate of others
+    max_topic_share : drop the topics that more than this share of the entities have
+    strongest_edges : keep only this share of the edges
+
+    Examples
+    --------
+    >>> rows = {"entity": list("abcc"), "topic": list("xyxy"), "count": [1, 5, 1, 1]}
+    >>> topic_network(rows).adjacency.toarray()[2].tolist()
+    [0.25, 0.75, 0.0]
+    """
+    asked = {"entity": entity, "topic": topic, "count": count}
+    sources = open_tables(table, " ".join(sum(TOPIC_COLUMNS.values(), ())).split())
+    rows = concatenate([source.read_as(_columns(source, asked)) for source in sources])
+    who, what = (id_column(rows, name).ranked() for name in ("entity", "topic"))
+    if len(who.values) > MOST_MEMBERS:
+        raise ValueError(
+            f"{len(who.values):,} entities are past the limit of {MOST_MEMBERS:,} for work "
+            "on all pairs"
+        )
+    amounts = (
+        rows.parse("count", _count).to_array(np.float64)
+        if "count" in rows.columns
+        else np.ones(len(rows))
+    )
+    counts = sparse.coo_array((amounts, (who.codes, what.codes))).tocsr()
+
+    keys, unwanted = (
+        list(map(id_key, who.values)),
+        {id_key(name): name for name in several(exclude)},
+    )
+    if unknown := unwanted.keys() - set(keys):
+        raise ValueError(f"there is no entity {unwanted[unknown.pop()]!r} to exclude")
+    kept = np.array([key not in unwanted for key in keys])
+    entities = tuple(name for name, keep in zip(who.values, kept, strict=True) if keep)
+    gone = tuple(name for name, keep in zip(who.values, kept, strict=True) if not keep)
+    counts = counts[kept]
+    rare = (counts > 0).sum(axis=0) <= share("max_topic_share", max_topic_share) * len(entities)
+    counts, notes = (
+        counts[:, rare],
+        [f"{(~rare).sum():,} common topics were dropped"] * (not rare.all()),
+    )
+
+    one_way = counts @ (counts > 0).T.astype(np.float64)
+    pairs = sparse.triu(one_way + one_way.T, 1).tocoo()
+    strong = np.ones(pairs.nnz, bool)
+    if pairs.nnz and share("strongest_edges", strongest_edges) < 1:
+        strong = pairs.data >= np.quantile(pairs.data, 1 - strongest_edges)
+        notes.append(f"{(~strong).sum():,} weak edges were dropped")
+    weights = pairs.data[strong]
+    graph = Graph.from_arrays(
+        entities, pairs.row[strong], pairs.col[strong], weights / (weights.sum() or 1)
+    )
+    return TopicNetwork(
+        nodes=entities,
+        core=graph.core,
+        loops=graph.loops,
+        title=sources[0].title,
+        notes=tuple(notes),
+        dropped=(Dropped("excluded", gone, tuple(map(str, gone))),) * bool(gone),
+        entities=entities,
+        topic_names=[name for name, keep in zip(what.values, rare, strict=True) if keep],
+        counts=counts,
+    )

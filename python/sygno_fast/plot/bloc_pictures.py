@@ -1,0 +1,183 @@
+"""Pictures of blocs: the Brazil paper's treemap, the ordered matrix, and flows between periods."""
+
+from collections import Counter, defaultdict
+from collections.abc import Hashable, Sequence
+from typing import Any
+
+import numpy as np
+import squarify
+from matplotlib.axes import Axes
+from matplotlib.colors import to_rgb
+from matplotlib.patches import Patch, Rectangle
+
+from sygno_fast.analysis import Blocs, Flows, blocs
+from sygno_fast.plot.style import AS_TEXT, CATEGORY_COLORS, axes_or_new, legend_below
+
+_MOST_GROUPS_NAMED = 12
+_MOST_MATRIX_CELLS = 1500  # a side; larger graphs are averaged over runs of nodes
+_LABEL_POINTS = 8
+_BAR_WIDTH = 0.07
+
+
+def _color(lineage: int) -> str:
+    return CATEGORY_COLORS[lineage % len(CATEGORY_COLORS)]
+
+
+def _studied(partition: Any) -> Blocs:
+    return partition if isinstance(partition, Blocs) else blocs(partition)
+
+
+def _group_name(found: Blocs, group: int) -> str:
+    return f"{group}{'*' if found.mediating[group] else ''}"
+
+
+def _tiles(
+    sizes: Sequence[int], x: float, y: float, width: float, height: float
+) -> list[tuple[float, ...]]:
+    areas = squarify.normalize_sizes(list(sizes), width, height)
+    return [
+        (t["x"], t["y"], t["dx"], t["dy"]) for t in squarify.squarify(areas, x, y, width, height)
+    ]
+
+
+def treemap(
+    partition: Any, ax: Axes | None = None, *, lineages: Sequence[int] | None = None
+) -> Axes:
+    """Each group as a block of colour, split by party. Mediating groups are starred.
+
+    Parameters
+    ----------
+    partition : a `Blocs`, or a result such as a `Clustering`
+    lineages : from `Flows.lineages`, to keep each group's colour from period to period
+    """
+    found, ax = _studied(partition), axes_or_new(ax)
+    width, height = np.asarray(ax.bbox.size) * 72 / ax.figure.dpi
+    sizes = np.bincount(found.labels).tolist()
+    shown = sizes[:_MOST_GROUPS_NAMED] + [sum(sizes[_MOST_GROUPS_NAMED:])] * (
+        len(sizes) > _MOST_GROUPS_NAMED
+    )
+    parties: dict[int, Counter[str]] = defaultdict(Counter)
+    for label, party in zip(found.labels.tolist(), found.parties, strict=True):
+        parties[min(label, _MOST_GROUPS_NAMED)][party] += 1
+
+    keys = []
+    for group, (left, top, across, down) in enumerate(_tiles(shown, 0, 0, width, height)):
+        rest = group == _MOST_GROUPS_NAMED
+        tint = 0.45 + 0.55 * np.array(
+            to_rgb("#999999" if rest else _color(group if lineages is None else lineages[group]))
+        )
+        name = "" if rest else _group_name(found, group)
+        label = f"{len(sizes) - group:,} smaller groups" if rest else f"Group {name}"
+        keys.append(Patch(facecolor=tint, label=f"{label} ({shown[group]:,})"))
+        ranked = parties[group].most_common()
+        tiles = _tiles([count for _, count in ranked], left, top, across, down)
+        for (party, count), (x, y, dx, dy) in zip(ranked, tiles, strict=True):
+            ax.add_patch(
+                Rectangle((x, y), dx, dy, facecolor=tint, edgecolor="white", linewidth=0.7)
+            )
+            star = "*" * name.endswith("*")
+            for text in (f"{party} ({count}){star}", f"{party}{star}\n({count})", f"{party}{star}"):
+                lines = text.split("\n")
+                if (
+                    0.66 * _LABEL_POINTS * max(map(len, lines)) < dx
+                    and 1.25 * _LABEL_POINTS * len(lines) < dy
+                ):
+                    ax.text(
+                        x + dx / 2,
+                        y + dy / 2,
+                        text,
+                        ha="center",
+                        va="center",
+                        fontsize=_LABEL_POINTS,
+                        **AS_TEXT,
+                    )
+                    break
+        ax.add_patch(
+            Rectangle(
+                (left, top),
+                across,
+                down,
+                fill=False,
+                edgecolor="#222222",
+                zorder=2.5,
+                clip_on=False,
+            )
+        )
+    if found.mediating[:_MOST_GROUPS_NAMED].any():
+        keys.append(Patch(facecolor="none", label="* mediating"))
+    ax.set(xlim=(0, width), ylim=(height, 0))
+    ax.set_axis_off()
+    ax.set_title(found.graph.title, fontsize=11, **AS_TEXT)
+    legend_below(ax, keys, inches=0.1, rows=-(-len(keys) // 5))
+    return ax
+
+
+def agreement_matrix(partition: Any, ax: Axes | None = None) -> Axes:
+    """The weights, with members in order of group and then of party."""
+    found, ax = _studied(partition), axes_or_new(ax)
+    nodes = found.graph.n_nodes
+    place = np.empty(nodes, np.intp)
+    place[np.lexsort((np.array(found.parties), found.labels))] = np.arange(nodes)
+    side = min(nodes, _MOST_MATRIX_CELLS)
+    first, second, weights = found.graph.edge_arrays()
+    cells = place[first] * side // nodes * side + place[second] * side // nodes
+    sums, counts = (np.bincount(cells, w, side**2).reshape(side, side) for w in (weights, None))
+    means = (sums + sums.T) / np.maximum(counts + counts.T, 1)
+    most = np.abs(means).max() or 1
+    image = ax.imshow(means, cmap="RdBu", vmin=-most, vmax=most, extent=(0, nodes, nodes, 0))
+    ax.figure.colorbar(image, ax=ax, label="Weight", fraction=0.04, pad=0.03)
+
+    sizes = np.bincount(found.labels)[:_MOST_GROUPS_NAMED]
+    ends = sizes.cumsum()
+    for end in ends[ends < nodes]:
+        for line in (ax.axhline, ax.axvline):
+            line(end, color="#222222", linewidth=0.6)
+    roomy = [group for group, size in enumerate(sizes) if size > 0.015 * nodes]
+    for set_ticks in (ax.set_xticks, ax.set_yticks):
+        set_ticks((ends - sizes / 2)[roomy], [_group_name(found, group) for group in roomy])
+    ax.tick_params(length=0)
+    ax.set_xlabel("Members by group (* mediating), then by party", fontsize=9)
+    ax.set_title(found.graph.title, fontsize=11, **AS_TEXT)
+    return ax
+
+
+def flows(matched: Flows, ax: Axes | None = None) -> Axes:
+    """A column of groups for each period, joined by bands of the members who sat in both."""
+    ax = axes_or_new(ax)
+    gap = 0.025 * max(found.graph.n_nodes for found in matched.periods.values())
+    tops: dict[tuple[Hashable, int], float] = {}
+    for x, (period, found) in enumerate(matched.periods.items()):
+        sizes, top = np.bincount(found.labels), 0.0
+        for group in np.argsort(matched.lineages[period]).tolist():
+            lineage, size = matched.lineages[period][group], sizes[group]
+            tops[period, lineage] = top
+            ax.bar(x, size, 2 * _BAR_WIDTH, top, color=_color(lineage), zorder=3)
+            if group < _MOST_GROUPS_NAMED:
+                star = "*" * bool(found.mediating[group])
+                ax.text(
+                    x + 1.3 * _BAR_WIDTH,
+                    top + size / 2,
+                    f"{size:,}{star}",
+                    va="center",
+                    fontsize=_LABEL_POINTS,
+                )
+            top += size + gap * (group < _MOST_GROUPS_NAMED)
+
+    columns = {period: x for x, period in enumerate(matched.periods)}
+    leaving, arriving = dict(tops), dict(tops)
+    along = np.linspace(0, 1, 30)
+    ease = along**2 * (3 - 2 * along)
+    steps = matched.steps()[["from_period", "to_period", "from_lineage", "to_lineage"]]
+    bands = Counter(steps.itertuples(index=False, name=None))
+    for (before, after, old, new), count in sorted(bands.items(), key=lambda band: band[0][2:]):
+        upper = leaving[before, old] * (1 - ease) + arriving[after, new] * ease
+        leaving[before, old] += count
+        arriving[after, new] += count
+        xs = columns[before] + _BAR_WIDTH + along * (1 - 2 * _BAR_WIDTH)
+        ax.fill_between(xs, upper, upper + count, color=_color(old), alpha=0.35, linewidth=0)
+    ax.set_xticks(range(len(columns)), map(str, columns), **AS_TEXT)
+    ax.set(yticks=[], xlim=(-0.3, len(columns) - 0.6))
+    ax.invert_yaxis()
+    ax.spines[:].set_visible(False)
+    ax.set_title("Members of each group (* mediating), and where they went", fontsize=11)
+    return ax

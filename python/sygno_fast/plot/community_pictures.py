@@ -1,0 +1,122 @@
+"""Pictures of communities: the whole network, and one community with its topics."""
+
+import numpy as np
+from matplotlib.axes import Axes
+from matplotlib.colors import to_rgba
+from matplotlib.lines import Line2D
+from numpy.typing import NDArray
+
+from sygno_fast.clustering import Communities
+from sygno_fast.model import Graph
+from sygno_fast.networks import TopicNetwork
+from sygno_fast.plot.edge_layers import add_arcs
+from sygno_fast.plot.member_labels import add_labels
+from sygno_fast.plot.style import AS_TEXT, CATEGORY_COLORS, RED, axes_or_new, legend_below
+
+_GOLDEN_ANGLE = np.pi * (3 - np.sqrt(5))
+_OTHER = "#999999"
+_MOST_NAMED = 40
+_TOPICS = 12
+
+
+def _disc(ranks: NDArray[np.intp]) -> NDArray[np.complex128]:
+    """A sunflower's spiral, with the first in the middle and about 2 between neighbours."""
+    return np.asarray(np.sqrt(ranks + 0.5 * (ranks > 0)) * np.exp(1j * _GOLDEN_ANGLE * ranks))
+
+
+def _draw(
+    ax: Axes, graph: Graph, places: NDArray[np.complex128], colors: list[str]
+) -> NDArray[np.float64]:
+    points = np.column_stack([places.real, places.imag])
+    first, second, weights = graph.edge_arrays()
+    curves = np.stack([points[first], (points[first] + points[second]) / 2, points[second]], axis=1)
+    heavy = np.abs(weights) > (np.quantile(np.abs(weights), 0.9) if len(weights) else 0)
+    crowding = max(len(weights) / 30, 1) ** -0.25
+    for color, signed in ((_OTHER, weights > 0), (RED, weights < 0)):
+        for chosen, width in ((signed & ~heavy, 0.7), (signed & heavy, 2)):
+            add_arcs(ax, curves[chosen], to_rgba(color, crowding), width=width * crowding, zorder=1)
+    degrees = graph.core.absolute_degrees()
+    area = np.clip(9000 / len(points), 2, 250) * (0.25 + degrees / (degrees.max() or 1))
+    ax.scatter(
+        points[:, 0],
+        points[:, 1],
+        area,
+        colors,
+        edgecolors="white",
+        linewidths=0.3 * (len(points) < 2000),
+        zorder=3,
+    )
+    # Equal scales, with the limits set here since the labels need them before the first draw.
+    shape = np.asarray(ax.bbox.size) / ax.bbox.height
+    reach = 1.08 * (np.abs(points) / shape).max() + 1
+    ax.set(xlim=(-reach * shape[0], reach * shape[0]), ylim=(-reach, reach))
+    ax.set_axis_off()
+    return points
+
+
+def communities(found: Communities, ax: Axes | None = None) -> Axes:
+    """The network, with each community a disc of one colour and its strongest node named.
+
+    Communities after the twelfth share one grey disc.
+    """
+    ax, graph = axes_or_new(ax), found.graph
+    groups = np.minimum(found.labels, len(CATEGORY_COLORS))
+    order = np.lexsort((-graph.core.absolute_degrees(), groups))
+    ranks = np.empty(graph.n_nodes, np.intp)
+    ranks[order] = np.arange(graph.n_nodes) - np.searchsorted(groups[order], groups[order])
+    sizes = np.bincount(groups)
+    radii = np.sqrt(sizes) + 0.06 * np.sqrt(sizes.sum()) + 0.5
+    angles = 2 * np.pi * (radii.cumsum() - radii / 2) / radii.sum()
+    ring = max(1.05 * radii.sum() / np.pi, 1.15 * radii.max()) * (len(sizes) > 1)
+    palette = [*CATEGORY_COLORS, _OTHER]
+    centres = ring * (1.5 * np.cos(angles) + 1j * np.sin(angles))
+    points = _draw(ax, graph, centres[groups] + _disc(ranks), [palette[group] for group in groups])
+    names = graph.names
+    add_labels(
+        ax, points, {row: names[row] for row in np.flatnonzero(ranks == 0).tolist()}, bold=()
+    )
+    keys = [
+        Line2D(
+            [],
+            [],
+            color=palette[g],
+            marker="o",
+            linestyle="",
+            label=f"{f'Community {g}' if g < len(CATEGORY_COLORS) else 'Others'} ({size:,})",
+        )
+        for g, size in enumerate(sizes)
+    ]
+    legend_below(ax, keys, inches=0.1, rows=-(-len(keys) // 5))
+    figures = f"{found.n_communities:,} communities, modularity {found.modularity:.3f}"
+    ax.set_title(f"{graph.title}\n{figures}".strip(), fontsize=11, **AS_TEXT)
+    return ax
+
+
+def community(found: Communities, number: int = 0, ax: Axes | None = None) -> Axes:
+    """One community, with its strongest nodes named and, for a topic network, its main topics."""
+    if number not in range(found.n_communities):
+        raise ValueError(
+            f"the communities are numbered 0 to {found.n_communities - 1}, not {number!r}"
+        )
+    ax, part = axes_or_new(ax), found.graph.keep_nodes(found.labels == number, "")
+    order = np.argsort(-part.core.absolute_degrees(), kind="stable")
+    color = [*CATEGORY_COLORS, _OTHER][min(number, len(CATEGORY_COLORS))]
+    points = _draw(ax, part, _disc(np.argsort(order)), [color] * part.n_nodes)
+    if isinstance(part, TopicNetwork) and len(topics := part.topics(part.nodes).head(_TOPICS)):
+        left, right = ax.get_xlim()
+        ax.set_xlim(left * 0.65, right * 1.35)
+        bars = ax.inset_axes((0.8, 0.1, 0.2, 0.8))
+        bars.barh(
+            range(len(topics)),
+            topics["weight"] / part.topics(part.nodes)["weight"].sum(),
+            color=color,
+        )
+        bars.set_yticks(range(len(topics)), [str(topic)[:24] for topic in topics.index], **AS_TEXT)
+        bars.invert_yaxis()
+        bars.tick_params(labelsize=8)
+        bars.set_xlabel("Share of the weight", fontsize=8)
+        bars.spines[["top", "right"]].set_visible(False)
+    names = part.names
+    add_labels(ax, points, {row: names[row] for row in order[:_MOST_NAMED].tolist()}, bold=())
+    ax.set_title(f"Community {number}: {part.n_nodes:,} nodes", fontsize=11)
+    return ax

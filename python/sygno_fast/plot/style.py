@@ -1,0 +1,49 @@
+"""What the pictures have in common."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+from matplotlib.artist import Artist
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
+from matplotlib.transforms import ScaledTranslation
+
+BLUE, RED = "#1f5fbf", "#d1242f"
+# Okabe and Ito's palette, which readers with colour blindness can tell apart, and a few more.
+CATEGORY_COLORS = (
+    *("#e69f00", "#009e73", "#cc79a7", "#56b4e9", "#d55e00", "#f0e442", "#0072b2"),
+    *("#882255", "#999933", "#44aa99", "#aa4499", "#332288"),
+)
+# For users' text, in which a dollar sign is not the start of a formula.
+AS_TEXT: Mapping[str, Any] = {"parse_math": False, "usetex": False}
+
+
+def new_axes(figure: Figure) -> Axes:
+    """Size an empty figure for a picture, and add axes with room for a title and a legend."""
+    figure.set_size_inches(9, 6)
+    return figure.add_axes((0.07, 0.17, 0.88, 0.72))
+
+
+def axes_or_new(ax: Axes | None) -> Axes:
+    if ax is not None:
+        return ax
+    from matplotlib import pyplot
+
+    return new_axes(pyplot.figure())
+
+
+def legend_below(ax: Axes, keys: Sequence[Artist], *, inches: float, rows: int) -> None:
+    box = ax.legend(
+        keys,
+        [""] * len(keys),
+        loc="upper center",
+        bbox_to_anchor=(0.5, 0),
+        bbox_transform=ax.transAxes + ScaledTranslation(0, -inches, ax.figure.dpi_scale_trans),
+        ncols=-(-len(keys) // rows),
+        fontsize=8,
+        frameon=False,
+        borderaxespad=0,
+    )
+    # Set afterwards, since matplotlib reads a leading underscore or a dollar sign as markup.
+    for text, key in zip(box.get_texts(), keys, strict=True):
+        text.set(text=key.get_label(), **AS_TEXT)

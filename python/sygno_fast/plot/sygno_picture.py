@@ -1,0 +1,238 @@
+"""The picture of the reference library, Sygno, with its arguments."""
+
+from collections.abc import Hashable, Iterator, Mapping
+from typing import Any
+
+import numpy as np
+from matplotlib.axes import Axes
+from matplotlib.colors import is_color_like, to_rgba_array
+from numpy.typing import NDArray
+
+from sygno_fast.analysis.coordinates import Point, nodes_coordinates
+from sygno_fast.model import Graph, GraphLike, as_graph
+from sygno_fast.plot.edge_layers import add_arcs
+from sygno_fast.plot.layout import arcs, extent
+from sygno_fast.runtime import require_choice
+
+_KIND_COLORS = {
+    "balanced_positive": "cornflowerblue",
+    "balanced_negative": "red",
+    "frustrated_positive": "blue",
+    "frustrated_negative": "maroon",
+}
+_SELECTIONS = ("all", "balanced", "frustrated", "positive", "negative", *_KIND_COLORS)
+_THEMES = {"default": (None, "black"), "dark": ("#252525", "#AEAEAE")}
+_FADED, _FADED_ALPHA = "lightgrey", 0.01
+_MOST_STYLES = 24  # each is a layer of its own; with more, every edge is a vector
+
+
+def draw_signed_networkx(
+    G: GraphLike,
+    ax: Axes | None = None,
+    rect: Any = None,
+    node_size: Any = 40,
+    node_alpha: Any = 0.6,
+    edge_alpha: float = 0.6,
+    node_color: Any = "black",
+    node_shape: Any = "o",
+    border_color: Any = "white",
+    border_width: Any = 1,
+    edges_color: Any = None,
+    edges_linestyle: Any = "-",
+    edge_linewidth: Any = 1,
+    compact: bool = False,
+    show_imbalance: bool = True,
+    show_edges: str | None = None,
+    highlight_edges: str | None = None,
+    remove_n_outliers: int = 0,
+    sort_by: str | None = None,
+    normalize: bool = False,
+    jittering: float = 0,
+    margin: float = 0,
+    scale: str = "linear",
+    theme: str = "default",
+) -> tuple[Any, Axes, dict[Hashable, Point]]:
+    """Draw a signed graph as Sygno does, and return the figure, the axes and the positions.
+
+    Node options, `edges_color`, `edges_linestyle` and `edge_linewidth` take one value, or one for
+    each of ``G.nodes`` or ``G.edges``. `edges_color` may also be a dict by kind of edge, such as
+    ``"frustrated_positive"``. `show_edges` hides, and `highlight_edges` fades, all but one kind,
+    or all but the ``"balanced"``, ``"frustrated"``, ``"positive"`` or ``"negative"`` edges. The
+    layout's options are those of `nodes_coordinates`. `rect` has no effect, as in Sygno.
+    """
+    require_choice("theme", theme, _THEMES)
+    if show_edges is not None and highlight_edges is not None:
+        raise ValueError("give show_edges or highlight_edges, not both")
+    selection = show_edges or highlight_edges or "all"
+    require_choice("show_edges or highlight_edges", selection, _SELECTIONS)
+    graph = as_graph(G)
+    layout = nodes_coordinates(
+        graph, compact, sort_by, remove_n_outliers, normalize, margin, jittering, scale
+    )
+    points = np.array([layout.pos.get(node, (np.nan, np.nan)) for node in graph.nodes], float)
+    shown = ~np.isnan(points[:, 0])
+
+    per_edge = (
+        not _is_one_color(edges_color)
+        or np.ndim(edge_linewidth)
+        or isinstance(edges_linestyle, list | np.ndarray)
+    )
+    first, second, weights = _edges_as_listed(G, graph) if per_edge else graph.edge_arrays()
+    frustrated = (np.signbit(points[first, 0]) == np.signbit(points[second, 0])) != (weights > 0)
+    kinds = 2 * frustrated + (weights < 0)
+    chosen = np.array([selection in ("all", name, *name.split("_")) for name in _KIND_COLORS])[
+        kinds
+    ]
+    drawn = shown[first] & shown[second] & (first != second) & (chosen | (show_edges is None))
+    palette, shades = _edge_colors(edges_color, kinds, edge_alpha)
+    styles = [
+        (
+            np.vstack([to_rgba_array(_FADED, _FADED_ALPHA), palette]),
+            np.where(chosen, shades + 1, 0),
+        ),
+        _distinct(edge_linewidth, len(kinds), "edge_linewidth"),
+        _distinct(edges_linestyle, len(kinds), "edges_linestyle"),
+    ]
+    nodes = {
+        name: _per_item(value, graph.n_nodes, name)
+        for name, value in {
+            "node_size": node_size,
+            "node_alpha": node_alpha,
+            "node_shape": node_shape,
+            "border_width": border_width,
+        }.items()
+    }
+    nodes |= {
+        name: _per_item(to_rgba_array(value), graph.n_nodes, name)
+        for name, value in {"node_color": node_color, "border_color": border_color}.items()
+    }
+
+    if ax is None:
+        from matplotlib import pyplot
+
+        _, ax = pyplot.subplots(figsize=(10, 8))
+    # The arcs' shapes are set for a picture 2 wide and 1 high.
+    unit = np.array([max(np.abs(layout.limits[:2]).max(), 1e-9), layout.limits[2]])
+    curves = (
+        arcs(points[first[drawn]] / unit, points[second[drawn]] / unit, weights[drawn] > 0) * unit
+    )
+    for rows, colors, widths, dashes in _layers(
+        [(values, codes[drawn]) for values, codes in styles]
+    ):
+        add_arcs(ax, curves[rows], colors, width=widths, linestyle=dashes, zorder=1)
+    _draw_nodes(ax, points[shown], {name: values[shown] for name, values in nodes.items()})
+    _draw_frame(
+        ax, np.concatenate([curves, np.repeat(points[shown, None], 3, axis=1)]), unit, theme
+    )
+    if show_imbalance:
+        ax.text(
+            0.99,
+            0.99,
+            f"v = {layout.least_eigenvalue}",
+            transform=ax.transAxes,
+            ha="right",
+            va="top",
+            color=_THEMES[theme][1],
+        )
+    return ax.figure, ax, layout.pos
+
+
+def _is_one_color(colors: Any) -> bool:
+    return colors is None or isinstance(colors, Mapping) or is_color_like(colors)
+
+
+def _edges_as_listed(
+    source: Any, graph: Graph
+) -> tuple[NDArray[Any], NDArray[Any], NDArray[np.float64]]:
+    """In networkx's own order, which is that of the caller's lists."""
+    if not hasattr(source, "nbunch_iter"):
+        return graph.edge_arrays()
+    place = {node: row for row, node in enumerate(graph.nodes)}
+    first, second = (
+        np.array([(place[u], place[v]) for u, v in source.edges()], np.intp).reshape(-1, 2).T
+    )
+    return first, second, np.asarray(graph.adjacency[first, second]) if len(first) else np.zeros(0)
+
+
+def _per_item(values: Any, count: int, option: str) -> NDArray[Any]:
+    array = np.atleast_1d(values)
+    if len(array) not in (1, count):
+        raise ValueError(f"{option} needs one value or {count}, not {len(array)}")
+    return np.broadcast_to(array, (count, *array.shape[1:]))
+
+
+def _distinct(values: Any, count: int, option: str) -> tuple[list[Any], NDArray[np.intp]]:
+    """The distinct values, and which of them each edge has. A tuple is one pattern of dashes."""
+    one = (isinstance(values, tuple) and option == "edges_linestyle") or np.isscalar(values)
+    numbers: dict[Any, int] = {}
+    codes = [numbers.setdefault(value, len(numbers)) for value in ([values] if one else values)]
+    return list(numbers), _per_item(codes, count, option)
+
+
+def _edge_colors(
+    colors: Any, kinds: NDArray[Any], alpha: float
+) -> tuple[NDArray[Any], NDArray[Any]]:
+    if colors is None or isinstance(colors, Mapping):
+        for kind in colors or ():
+            require_choice("each key of edges_color", kind, _KIND_COLORS)
+        return to_rgba_array(list({**_KIND_COLORS, **(colors or {})}.values()), alpha), kinds
+    listed = (
+        [colors]
+        if is_color_like(colors)
+        else [c if isinstance(c, str) else tuple(c) for c in colors]
+    )
+    distinct, codes = _distinct(listed, len(kinds), "edges_color")
+    return to_rgba_array(distinct, alpha), codes
+
+
+def _layers(styles: list[tuple[Any, NDArray[Any]]]) -> Iterator[tuple[Any, ...]]:
+    """The edges of each style, the faded first; or all edges with a style each, if those are
+    many."""
+    sizes = [len(values) for values, _ in styles]
+    keys = np.ravel_multi_index([codes for _, codes in styles], sizes)
+    distinct = np.unique(keys)
+    if len(distinct) > _MOST_STYLES:
+        rows = np.argsort(keys > 0, kind="stable")
+        yield rows, *([values[code] for code in codes[rows].tolist()] for values, codes in styles)
+        return
+    for key in distinct:
+        places = np.unravel_index(key, sizes)
+        yield (
+            keys == key,
+            *(values[place] for (values, _), place in zip(styles, places, strict=True)),
+        )
+
+
+def _draw_nodes(ax: Axes, points: NDArray[np.float64], options: Mapping[str, NDArray[Any]]) -> None:
+    for shape in dict.fromkeys(options["node_shape"].tolist()):
+        own = {name: values[options["node_shape"] == shape] for name, values in options.items()}
+        x, y = points[options["node_shape"] == shape].T
+        faces, rims = (
+            to_rgba_array(own[name], own["node_alpha"]) for name in ("node_color", "border_color")
+        )
+        ax.scatter(
+            x,
+            y,
+            own["node_size"],
+            faces,
+            marker=shape,
+            edgecolors=rims.tolist(),
+            linewidths=own["border_width"],
+            zorder=3,
+        )
+
+
+def _draw_frame(
+    ax: Axes, curves: NDArray[np.float64], unit: NDArray[np.float64], theme: str
+) -> None:
+    background, ink = _THEMES[theme]
+    if background:
+        ax.figure.patch.set_facecolor(background)
+    for line in (ax.axhline, ax.axvline):
+        line(0, color=ink, linewidth=0.8, zorder=2)
+    low, high = np.array([extent(curves, axis) for axis in range(2)]).T
+    xlim, ylim = zip(
+        np.minimum(low, 0) - 0.08 * unit, np.maximum(high, 0) + 0.08 * unit, strict=True
+    )
+    ax.set(xlim=xlim, ylim=ylim)
+    ax.set_axis_off()

@@ -1,0 +1,183 @@
+import json
+import os
+import subprocess
+import sys
+from itertools import pairwise
+
+import networkx as nx
+import numpy as np
+import pandas as pd
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from matplotlib.figure import Figure
+
+import sygno_fast as sf
+import twins
+from examples import CAMPS, matrices, seeds
+from forms import FORMS, save
+from sygno_fast.clustering import kernels, levels
+
+BARBELL = nx.barbell_graph(3, 0)
+METHODS = [sf.louvain, sf.leiden]
+methods, resolutions = st.sampled_from(METHODS), st.sampled_from([0, 0.3, 1, 4])
+
+
+@given(matrices(1, 25), resolutions, seeds)
+def test_modularity(matrix, resolution, seed):
+    rng = np.random.default_rng(seed)
+    matrix, labels = (
+        matrix + np.diag(rng.integers(-1, 2, len(matrix))),
+        rng.integers(0, 4, len(matrix)),
+    )
+    expected = twins.modularity(matrix, labels, resolution)
+    assert sf.modularity(matrix, labels, resolution=resolution) == pytest.approx(
+        expected, abs=1e-12
+    )
+
+
+@given(matrices(1, 50), st.booleans(), methods, resolutions, st.sampled_from([1, 3]))
+def test_levels_are_nested_and_their_values_are_true(matrix, signed, method, resolution, restarts):
+    matrix = matrix if signed else np.abs(matrix)
+    found = method(matrix, resolution=resolution, restarts=restarts)
+    assert found.modularity == pytest.approx(
+        twins.modularity(matrix, found.labels, resolution), abs=1e-12
+    )
+    assert found.modularity >= found.level_modularities[0] - 1e-12
+    for finer, coarser in pairwise(found.levels):
+        assert len(set(zip(finer, coarser, strict=True))) == len(set(finer))
+    if method is sf.leiden:
+        graph = nx.from_numpy_array(matrix)
+        assert all(
+            nx.is_connected(graph.subgraph(np.flatnonzero(found.labels == c)))
+            for c in set(found.labels)
+        )
+
+
+@given(matrices(2, 7, ("unit", "real")))
+def test_high_effort_finds_the_optimum_of_tiny_graphs(matrix):
+    matrix = np.abs(matrix)
+    best = max(twins.modularity(matrix, labels) for labels in twins.partitions(len(matrix)))
+    assert sf.leiden(matrix, iterations=10, restarts=30).modularity == pytest.approx(
+        best, abs=1e-12
+    )
+
+
+@pytest.mark.parametrize("method", METHODS)
+def test_the_known_faults(method):
+    tied = nx.Graph(
+        [(0, 6), (0, 3), (0, 4), (0, 5), (1, 2), (1, 5), (1, 4), (2, 4), (3, 4), (4, 6)]
+    )
+    assert max(method(tied, rng=seed).modularity for seed in range(40)) == pytest.approx(0.155)
+    for graph in (CAMPS, CAMPS.adjacency + CAMPS.adjacency.maximum(0)):
+        assert (method(graph).labels.tolist(), method(graph).modularity) == (
+            [0, 0, 1, 1],
+            pytest.approx(0.5),
+        )
+    for nodes in (0, 1, 3):
+        assert method(np.zeros((nodes, nodes))).labels.tolist() == list(range(nodes))
+    values = [method(BARBELL, resolution=resolution).modularity for resolution in (0.1, 1, 5)]
+    assert values == pytest.approx([0.9, 5 / 14, -0.867347], abs=1e-6)
+    assert sf.modularity(nx.Graph([(0, 0), (1, 1), (0, 1)]), [0, 1]) == pytest.approx(1 / 6)
+
+
+@pytest.mark.parametrize("method", METHODS)
+@pytest.mark.parametrize("restarts", [1, 3])
+def test_threads_and_pauses_do_not_change_the_answer(method, restarts, monkeypatch):
+    graph = sf.as_graph(nx.powerlaw_cluster_graph(600, 3, 0.3, seed=1))
+    labels = method(graph, restarts=restarts, threads=1).labels
+    monkeypatch.setattr(levels, "_LEAST_ARCS_PER_THREAD", 10)
+    np.testing.assert_array_equal(method(graph, restarts=restarts, threads=3).labels, labels)
+    monkeypatch.setattr(levels, "_VISITS_BETWEEN_CHECKS", 200)
+    np.testing.assert_array_equal(method(graph, restarts=restarts).labels, labels)
+    assert len(kernels.move_nodes.signatures) == 1
+
+
+def test_it_works_where_numba_cannot_cache():
+    code = "import sygno_fast as sf; print(sf.louvain([[0, 1], [1, 0]]).n_communities)"
+    nowhere = os.environ | {"NUMBA_CACHE_LOCATOR_CLASSES": "IPythonCacheLocator"}
+    assert subprocess.check_output([sys.executable, "-c", code], env=nowhere, text=True) == "1\n"
+
+
+@pytest.mark.parametrize("wanted", [1, 3, 10, 34])
+def test_find_resolution(wanted):
+    karate = nx.karate_club_graph()
+    found = sf.find_resolution(karate, min_communities=wanted)
+    assert found.n_communities >= wanted
+    np.testing.assert_array_equal(
+        found.labels, sf.louvain(karate, resolution=found.resolution).labels
+    )
+    assert (
+        wanted == 1 or sf.louvain(karate, resolution=found.resolution * 0.5).n_communities < wanted
+    )
+
+
+def test_more_communities_than_nodes():
+    with pytest.raises(ValueError, match="7 communities"):
+        sf.find_resolution(BARBELL, 7)
+
+
+@given(matrices(2, 140, ("real",)), st.booleans())
+def test_centrality(matrix, signed):
+    matrix = (matrix if signed else np.abs(matrix)) + np.diag(np.arange(len(matrix)) % 3 * 0.1)
+    graph = sf.as_graph(matrix).largest_component()
+    vector = np.linalg.eigh(graph.adjacency.toarray())[1][:, -1]
+    np.testing.assert_allclose(
+        sf.eigenvector_centrality(graph), vector * np.sign(vector.sum()), atol=1e-8
+    )
+
+
+def test_centrality_where_power_iteration_fails():
+    assert sf.eigenvector_centrality(nx.path_graph(20))[[0, 9]].tolist() == pytest.approx(
+        [0.045995, 0.307744], abs=1e-6
+    )
+    assert sf.eigenvector_centrality(nx.star_graph(4))[0] == pytest.approx(0.707107, abs=1e-6)
+    exact = np.sin(np.arange(1, 2001) * np.pi / 2001) * (2 / 2001) ** 0.5
+    np.testing.assert_allclose(sf.eigenvector_centrality(nx.path_graph(2000)), exact, atol=1e-8)
+    with pytest.raises(ValueError, match="disconnected"):
+        sf.eigenvector_centrality(nx.disjoint_union(nx.cycle_graph(3), nx.cycle_graph(3)))
+
+
+TOPICS = (
+    "country,topic,count\nNA,tea,1\nNA,tea,2\nBR,tea,4\nBR,café,1\nPT,café,2\nPT,tea,1\nPT,port,9\n"
+)
+
+
+@pytest.mark.parametrize("form", FORMS)
+def test_topic_network(tmp_path, form):
+    graph = sf.topic_network(save(tmp_path / "t.csv", FORMS[form](TOPICS)))
+    assert graph.nodes == ("BR", "NA", "PT")
+    np.testing.assert_allclose(graph.edge_arrays()[2], np.array([7, 8, 4]) / 19)
+    assert graph.topics(["BR", "PT"])["weight"].to_dict() == {"tea": 5, "café": 3}
+    assert graph.topics(graph.nodes)["weight"].sum() == 19
+
+
+def test_topic_filters(tmp_path):
+    path = save(tmp_path / "t.csv", TOPICS)
+    assert sf.topic_network(path, max_topic_share=0.9).n_edges == 1
+    assert sf.topic_network(path, strongest_edges=0.3).to_frame().iloc[0].tolist() == [
+        "BR",
+        "PT",
+        1,
+    ]
+    assert sf.topic_network(path, exclude="br").nodes == ("NA", "PT")
+    with pytest.raises(ValueError, match="line 9: count is '-1'"):
+        sf.topic_network(save(path, TOPICS + "BR,x,-1\n"))
+
+
+def test_pictures(tmp_path):
+    ax = sf.plot.communities(sf.louvain(BARBELL), sf.plot.new_axes(Figure()))
+    assert len(np.unique(ax.collections[-1].get_facecolor(), axis=0)) == 2
+    found = sf.louvain(sf.topic_network(save(tmp_path / "t.csv", TOPICS)))
+    [bars] = sf.plot.community(found, 0, sf.plot.new_axes(Figure())).child_axes
+    assert [label.get_text() for label in bars.get_yticklabels()] == ["tea", "café"]
+
+
+def test_the_countries(run, data, tmp_path):
+    command = ["communities", data / "topics/topics.csv.xz", "--at-least", 10, "--exclude", "EU"]
+    assert "too near zero" in run(*command, "--out", tmp_path)
+    assert "EU" not in set(pd.read_csv(tmp_path / "nodes.csv")["node"])
+    found = json.loads(
+        run("communities", data / "graphs/karate.csv.xz", "--method", "leiden", "--json")
+    )
+    assert found["modularity"] > 0.41
