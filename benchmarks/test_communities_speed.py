@@ -19,7 +19,7 @@ from sygno_fast.bench.races import median_seconds, timed
 REAL = ["email", "power", "PGPgiantcompo", "astro-ph", "email-Enron", "epinions"]
 PLANTED = [100_000, 1_000_000, 10_000_000]
 SEEDS = range(5)
-MOST_EDGES_FOR_SLOW_PEERS = 2_000_000
+MOST_EDGES_FOR_SLOW_PEERS = 200_000  # beyond it they are far behind PLM, and take minutes
 
 
 def planted(edges):
@@ -60,6 +60,10 @@ def measure(graph, run, to_labels):
     )
 
 
+def ours(method, graph):
+    return measure(graph, lambda seed: method(graph, rng=seed), lambda found: found.labels)
+
+
 def louvain_peers(graph):
     first, second, weights = graph.edge_arrays()
     for_plm = networkit.Graph(graph.n_nodes, weighted=not (weights == 1).all())
@@ -91,9 +95,7 @@ def test_louvain(load, remark):
     speedups = []
     for name in (*REAL, *PLANTED):
         graph = load(name)
-        seconds, quality = measure(
-            graph, lambda seed: sf.louvain(graph, rng=seed), lambda found: found.labels
-        )
+        seconds, quality = ours(sf.louvain, graph)
         peers = {peer: measure(graph, run, labels) for peer, run, labels in louvain_peers(graph)}
         fastest = min(peers, key=peers.get)
         speedups.append(peers[fastest][0] / seconds)
@@ -109,9 +111,7 @@ def test_louvain(load, remark):
 def test_leiden(load, remark, name):
     graph = load(name)
     peer, weights = as_igraph(graph)
-    seconds, quality = measure(
-        graph, lambda seed: sf.leiden(graph, rng=seed), lambda found: found.labels
-    )
+    seconds, quality = ours(sf.leiden, graph)
     theirs = measure(
         graph,
         lambda seed: random.seed(seed) or peer.community_leiden("modularity", weights),
@@ -127,7 +127,7 @@ def test_leiden(load, remark, name):
 def test_leiden_at_high_effort(data, load, remark):
     for row in pd.read_csv(data / "graphs/known.csv").query("problem == 'modularity'").itertuples():
         graph, began = load(row.name), time.perf_counter()
-        found = sf.leiden(graph, iterations=10, restarts=60)
+        found = sf.leiden(graph, iterations=10, restarts=min(1000, 30_000_000 // graph.n_edges))
         remark(
             f"leiden at high effort, {row.name} ({row.status}): "
             f"{found.modularity - row.value:+.6f} in {time.perf_counter() - began:.1f} s"
@@ -145,6 +145,7 @@ def test_through_networkx(race, backend):
     )
 
 
+@pytest.mark.filterwarnings("ignore:Some eigenvector centralities are nearly zero")
 @pytest.mark.parametrize("name", [*REAL, PLANTED[1]])
 def test_centrality(load, remark, name):
     graph = load(name).largest_component()

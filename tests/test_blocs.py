@@ -86,12 +86,14 @@ def test_the_whole_study_from_the_command_line(run, fail, data, tmp_path):
         "--relaxed",
         "--by",
         "year",
+        "--rollcalls",
+        folder / "proposicoes.csv.bz2",
         "--date-format",
         "%y%m%d",
     ]
     coalitions = save(tmp_path / "c.csv", "Party;Coalition\nPT;Gov\nPMDB;Gov\nPP;Gov\nPSD;Gov\n")
     leaders = save(tmp_path / "l.csv", "party,leader\nPT,Sibá Machado\n")
-    extras = ["--coalitions", coalitions, "--leaders", leaders, "--watch", "Eduardo Cunha"]
+    extras = ["--coalitions", coalitions, "--leaders", leaders, "--watch", "Luiza Erundina"]
     found = json.loads(run(*command, *extras, "--json", "--out", tmp_path / "out"))
     assert found["periods"]["2015"]["value"] == pytest.approx(439.8558, rel=0.005)
     assert set(pd.read_csv(tmp_path / "out/loyalty.csv")["period"]) == {2015, 2016}

@@ -181,3 +181,10 @@ def test_the_countries(run, data, tmp_path):
         run("communities", data / "graphs/karate.csv.xz", "--method", "leiden", "--json")
     )
     assert found["modularity"] > 0.41
+
+
+@pytest.mark.parametrize("method", METHODS)
+@pytest.mark.parametrize("seed", range(5))
+def test_signs_that_cancel_do_not_make_moves_cycle(method, seed):
+    graph = sf.random_signed_graph(300, 0.3, edge_probability=0.05, rng=seed)
+    assert method(graph).modularity > 0.15

@@ -5,9 +5,13 @@ import pytest
 
 import sygno_fast as sf
 from examples import members_text, votes_text
-from sygno_fast.cli import main
+from sygno_fast.cli import commands
 
-FILES = {"/votes/S082_votes.csv": votes_text(82), "/members/S082_members.csv": members_text(82)}
+FILES = {
+    f"/{kind}/{chamber[0]}082_{kind}.csv": text(82, chamber)
+    for chamber in ("Senate", "House")
+    for kind, text in (("votes", votes_text), ("members", members_text))
+}
 
 
 class Handler(BaseHTTPRequestHandler):
@@ -47,7 +51,7 @@ def server(tmp_path, monkeypatch):
 def test_downloads_once(server):
     assert sf.fetch_voteview(82, "Senate").shape == (6, 6)
     assert sf.fetch_voteview(82, "senate", president=True).shape == (7, 6)
-    assert sorted(server.requests) == sorted(FILES)
+    assert sorted(server.requests) == sorted(path for path in FILES if "/S" in path)
 
 
 @pytest.mark.parametrize(
@@ -75,6 +79,11 @@ def test_no_such_chamber(server, congress, chamber, message):
         sf.fetch_voteview(congress, chamber)
 
 
-def test_from_the_command_line(server, capsys):
-    main(["analyze", "--voteview", "s82"])
-    assert "82nd Senate: 6 members" in capsys.readouterr().out
+def test_from_the_command_line(server, run):
+    assert "82nd Senate: 6 members" in run("analyze", "--voteview", "s82")
+
+
+def test_the_papers_figures_from_downloads(server, run, tmp_path, monkeypatch):
+    monkeypatch.setattr(commands, "_PAPERS_CONGRESSES", [82])
+    run("figures", "--out", tmp_path / "out")
+    assert all((tmp_path / "out" / c / "balance_82.png").exists() for c in ("senate", "house"))

@@ -183,3 +183,11 @@ def test_directed_graphml(tmp_path):
     )
     graph = sf.read_graph(tmp_path / "g.graphml", combine="sign")
     assert graph.to_frame().to_numpy().tolist() == [[1, 2, -1]]
+
+
+def test_nodes_named_like_columns_are_not_a_header(tmp_path):
+    assert sf.read_graph(save(tmp_path / "g.csv", "of,the,2\nfrom,to,1\nto,the,-1\n")).n_edges == 3
+
+
+def test_a_skipped_first_line_is_reported(tmp_path):
+    assert "'a,b'" in sf.read_graph(save(tmp_path / "g.csv", "a,b\nb,c,1\nc,d,-1\n")).notes[0]

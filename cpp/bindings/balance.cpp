@@ -39,8 +39,9 @@ void bind_spectral(py::module_& module) {
   using Reals = Array<double>;
   py::class_<Laplacian>(module, "Laplacian")
       .def(py::init([](const SignedGraph& graph, const Reals& diagonal, const Reals& scale,
-                       int threads) {
-             return Laplacian(graph, vector_of(diagonal), vector_of(scale), threads);
+                       bool preconditioned, int threads) {
+             return Laplacian(graph, vector_of(diagonal), vector_of(scale), preconditioned,
+                              threads);
            }),
            py::keep_alive<1, 2>())
       .def("apply",

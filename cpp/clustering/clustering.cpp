@@ -20,9 +20,9 @@ constexpr double kLeastGain = 1e-13;  // of the total weight
 
 // The work budget, in nanoseconds over all threads.
 constexpr double kBudgetPerArc = 1500, kBudgetPerNode = 30'000;
-constexpr double kLeastBudget = 1e6, kMostBudget = 2e9;
+constexpr double kLeastBudget = 1e6, kMostBudget = 1.2e9;
 constexpr std::size_t kTasksPerRound = 4;  // fixed, so that the thread count cannot matter
-constexpr int kRounds = 3;
+constexpr double kMostRounds = 3, kLeastTaskPerArc = 100;
 // Under a time limit, a round is a task for each thread, and stops growing at this share of it.
 constexpr double kLongestRoundShare = 1.0 / 40;
 constexpr double kFirstRoundPerArc = 20;
@@ -55,12 +55,15 @@ class Search {
     if (most_groups_ < 2) return {best_.labels, best_.value, best_.value};
     const double budget = std::clamp(
         kBudgetPerArc * graph_.arcs() + kBudgetPerNode * graph_.nodes(), kLeastBudget, kMostBudget);
+    const double rounds =
+        std::clamp(std::floor(budget / kTasksPerRound / kLeastTaskPerArc / (graph_.arcs() + 1)),
+                   1.0, kMostRounds);
     const bool timed = options_.time_limit.has_value();
     double each = timed ? kFirstRoundPerArc * (graph_.arcs() + 10 * graph_.nodes())
-                        : budget / kRounds / kTasksPerRound;
+                        : budget / rounds / kTasksPerRound;
     double spent = 0, spent_at_last_bound = 0;
     for (int round = 0;
-         !is_enough(best_.value) && (round == 0 || (timed ? !deadline_.passed() : round < kRounds));
+         !is_enough(best_.value) && (round == 0 || (timed ? !deadline_.passed() : round < rounds));
          ++round) {
       const double began = deadline_.elapsed();
       std::vector<Found> found(timed ? options_.threads : kTasksPerRound);

@@ -20,7 +20,7 @@ Parts connected_parts(const SignedGraph& graph, std::span<const std::uint64_t> k
       pending.pop_back();
       for (Arc arc = graph.begin(u); arc < graph.end(u); ++arc) {
         const Node v = graph.neighbors[arc];
-        if ((parts.of[v] >= 0) | (keys[v] != keys[root])) continue;
+        if (parts.of[v] >= 0 || keys[v] != keys[root]) continue;
         parts.of[v] = parts.count;
         pending.push_back(v);
         ++reached;

@@ -64,14 +64,14 @@ std::vector<std::uint8_t> pack_signs(const SignedGraph& graph, int threads) {
 }  // namespace
 
 Laplacian::Laplacian(const SignedGraph& graph, std::vector<double> diagonal,
-                     std::vector<double> scale, int threads)
+                     std::vector<double> scale, bool preconditioned, int threads)
     : graph_(graph), diagonal_(std::move(diagonal)), scale_(std::move(scale)), threads_(threads) {
   require_one_per_node(graph, diagonal_.size());
   require_one_per_node(graph, scale_.size());
   if (graph.arcs() >= kLeastDenseShare * graph.nodes() * graph.nodes())
     signs_ = pack_signs(graph, threads);
   if (signs_.empty()) {
-    factor_tree();
+    if (preconditioned) factor_tree();
   } else {
     least_diagonal_ = std::ranges::min(diagonal_);
     mean_diagonal_ = std::reduce(diagonal_.begin(), diagonal_.end()) / graph.nodes();
@@ -126,21 +126,23 @@ void Laplacian::multiply_rows(const double* vector, double* product,
   const std::size_t nodes = graph_.nodes();
   const Node* neighbors = graph_.neighbors.data();
   const double* weights = graph_.weights.data();
-  const int threads = threads_for(0.7 * graph_.arcs() + 5.0 * nodes, threads_);
-  parallel_for(
-      (nodes + kRowsPerTask - 1) / kRowsPerTask, threads, cancellation, [&](std::size_t task) {
-        for (std::size_t u = task * kRowsPerTask; u < std::min(nodes, (task + 1) * kRowsPerTask);
-             ++u) {
-          double even = 0, odd = 0;  // two sums, so that each add need not wait for the last
-          Arc arc = graph_.offsets[u];
-          const Arc end = graph_.offsets[u + 1];
-          for (; arc + 1 < end; arc += 2) {
-            even += weights[arc] * vector[neighbors[arc]];
-            odd += weights[arc + 1] * vector[neighbors[arc + 1]];
-          }
-          product[u] = even + odd + (arc < end ? weights[arc] * vector[neighbors[arc]] : 0);
-        }
-      });
+  const int threads = threads_for(1.0 * graph_.arcs() + 10.0 * nodes, threads_);
+  parallel_for((nodes + kRowsPerTask - 1) / kRowsPerTask, threads, cancellation,
+               [&](std::size_t task) {
+                 for (std::size_t u = task * kRowsPerTask;
+                      u < std::min(nodes, (task + 1) * kRowsPerTask); ++u) {
+                   double even = 0, odd = 0;
+                   Arc arc = graph_.offsets[u];
+                   const Arc end = graph_.offsets[u + 1];
+                   // A long row has two sums, so that each add need not wait for the last.
+                   for (; end - arc > 16; arc += 2) {
+                     even += weights[arc] * vector[neighbors[arc]];
+                     odd += weights[arc + 1] * vector[neighbors[arc + 1]];
+                   }
+                   for (; arc < end; ++arc) even += weights[arc] * vector[neighbors[arc]];
+                   product[u] = even + odd;
+                 }
+               });
 }
 
 // Five entries of the vector have 243 signed sums. Each is made once, and looked up by every row.

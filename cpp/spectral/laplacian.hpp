@@ -12,9 +12,9 @@ namespace sygno {
 // The matrix diag(diagonal) - S A S, with A a graph's weights and S = diag(scale).
 class Laplacian {
  public:
-  // Keeps a reference to `graph`.
+  // Keeps a reference to `graph`. Preconditioning is no help if the diagonal is only a shift.
   Laplacian(const SignedGraph& graph, std::vector<double> diagonal, std::vector<double> scale,
-            int threads);
+            bool preconditioned, int threads);
 
   void apply(std::span<const double> vector, double* image, Cancellation& cancellation) const;
 

@@ -51,7 +51,7 @@ Triple least_eigenvector(std::array<Triple, 3> h) {
       for (int row = 0; row < 3; ++row) rotate(vectors[i][row], vectors[j][row]);
     }
   }
-  return vectors[std::ranges::min({0, 1, 2}, {}, [&](int i) { return h[i][i]; })];
+  return vectors[std::min({0, 1, 2}, [&](int i, int j) { return h[i][i] < h[j][j]; })];
 }
 
 }  // namespace
@@ -81,7 +81,8 @@ Vector approach_least_vector(const Laplacian& laplacian, Vector x, double relati
     // The last move left x and p uncoupled. Before the first, p must lose to anything.
     const double xw = dot(w, lx), pw = dot(p, lw), ww = dot(w, lw);
     const double pp = iteration == 0 ? 2 * (value + ww) : dot(p, lp);
-    const auto [cx, cp, cw] = least_eigenvector({{{value, 0, xw}, {0, pp, pw}, {xw, pw, ww}}});
+    const Triple best = least_eigenvector({{{value, 0, xw}, {0, pp, pw}, {xw, pw, ww}}});
+    const double cx = best[0], cp = best[1], cw = best[2];
     const double step = std::hypot(cp, cw);
     if (!(step > 0)) break;
     const double dp = cx * cp / step, dw = cx * cw / step;

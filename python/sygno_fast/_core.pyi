@@ -52,7 +52,13 @@ class Reduction:
 
 class Laplacian:
     def __init__(
-        self, graph: SignedGraph, diagonal: _Reals, scale: _Reals, threads: int, /
+        self,
+        graph: SignedGraph,
+        diagonal: _Reals,
+        scale: _Reals,
+        preconditioned: bool,
+        threads: int,
+        /,
     ) -> None: ...
     def apply(self, vector: _Reals, /) -> _Reals: ...
     def approach_least_vector(

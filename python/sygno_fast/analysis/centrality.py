@@ -13,8 +13,6 @@ from sygno_fast.runtime import DEFAULT_SEED, thread_count
 if TYPE_CHECKING:
     import pandas as pd
 
-_RESIDUAL = 1e-13  # of the largest degree; here the vector is the answer, so it must be tight
-
 
 def eigenvector_centrality(graph: GraphLike, *, threads: int | None = None) -> "pd.Series[float]":
     """The eigenvector of the adjacency matrix's largest eigenvalue, by node.
@@ -34,10 +32,12 @@ def eigenvector_centrality(graph: GraphLike, *, threads: int | None = None) -> "
     vector = np.ones(1)
     if graph.n_nodes > 1:
         # The largest eigenvalue of A is the least of c - A, which for this c has none below 0.
-        shift = 1.01 * (graph.core.absolute_degrees() + np.abs(graph.loops)).max()
-        random, ones = np.random.default_rng(DEFAULT_SEED), np.ones(graph.n_nodes)
+        degrees = graph.core.absolute_degrees()
+        shift = (1 + 1e-9) * (degrees + np.abs(graph.loops)).max()
+        start = degrees * np.random.default_rng(DEFAULT_SEED).uniform(0.5, 1, graph.n_nodes)
+        ones, threads = np.ones(graph.n_nodes), thread_count(threads)
         vector = least_eigenpair(
-            graph, shift - graph.loops, ones, random, thread_count(threads), _RESIDUAL
+            graph, shift - graph.loops, ones, start, threads, for_vector=True
         ).vector
     total = vector.sum()
     vector = oriented(vector) if abs(total) < 1e-9 else vector * np.sign(total)

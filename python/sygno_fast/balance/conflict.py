@@ -99,7 +99,9 @@ def algebraic_conflict(
         pair, normalized = Eigenpair(0.0, camps * np.sqrt(squares / squares.sum()), 0.0), 1.0
     else:
         diagonal, scale = (degrees, ones) if plain else (ones, degrees**-0.5)
-        pair = least_eigenpair(graph, diagonal, scale, random, threads)
+        pair = least_eigenpair(
+            graph, diagonal, scale, random.standard_normal(graph.n_nodes), threads
+        )
         normalized = max(
             1 - pair.value / (graph.core.conflict_ceiling(degrees) if plain else 1), 0.0
         )

@@ -24,6 +24,7 @@ _MOST_NODES_FOR_LAPACK = 80  # below this, a dense solve beats even one step of 
 # what rounding leaves of the largest degree.
 RELATIVE_RESIDUAL = 1e-6
 _ROUNDING_RESIDUAL = 1e-14
+_VECTOR_RESIDUAL = 2e-12
 _FIRST_ITERATIONS = 400  # by then, most graphs that scaling alone can solve are solved
 _MORE_ITERATIONS = 20_000
 _FACTORED_ITERATIONS = 500
@@ -48,33 +49,37 @@ def least_eigenpair(
     graph: Graph,
     diagonal: _Reals,
     scale: _Reals,
-    random: np.random.Generator,
+    start: _Reals,
     threads: int,
-    relative: float = RELATIVE_RESIDUAL,
+    *,
+    for_vector: bool = False,
 ) -> Eigenpair:
-    """Of diag(diagonal) - S A S, with S = diag(scale). It converges or raises."""
+    """Of diag(diagonal) - S A S, with S = diag(scale). It converges or raises.
+
+    `start` must be partly random: any fixed one could be orthogonal to the answer, and end on
+    another eigenvector. `for_vector` is for a shifted adjacency matrix, whose vector is the answer.
+    """
     size = float(diagonal.max())  # LOBPCG's own tests assume a matrix of about unit size
-    problem = _Problem(graph, diagonal / size, scale / np.sqrt(size), threads, relative)
+    problem = _Problem(graph, diagonal / size, scale / np.sqrt(size), threads, for_vector)
     if graph.n_nodes <= _MOST_NODES_FOR_LAPACK:
         pair = problem.solve_dense()
     else:
-        # Any fixed start could be orthogonal to the answer, and end on another eigenvector.
-        pair = problem.solve(random.standard_normal(graph.n_nodes))
+        pair = problem.solve(start)
         if pair.residual > problem.tolerance(pair):
             raise ConvergenceError(
-                f"the least eigenvalue did not converge: about {pair.value * size:.6g}, with a "
-                f"residual of {pair.residual * size:.2g}; frustration() needs no eigenvalue"
+                f"the eigenvector did not converge: its residual is {pair.residual * size:.2g}; "
+                "frustration() needs no eigenvector"
             )
     return Eigenpair(max(pair.value, 0) * size, pair.vector, pair.residual * size)
 
 
 class _Problem:
     def __init__(
-        self, graph: Graph, diagonal: _Reals, scale: _Reals, threads: int, relative: float
+        self, graph: Graph, diagonal: _Reals, scale: _Reals, threads: int, for_vector: bool
     ) -> None:
-        self._relative = relative
         self._graph, self._diagonal, self._scale = graph, diagonal, scale
-        self._laplacian = _core.Laplacian(graph.core, diagonal, scale, threads)
+        self._relative = _VECTOR_RESIDUAL if for_vector else RELATIVE_RESIDUAL
+        self._laplacian = _core.Laplacian(graph.core, diagonal, scale, not for_vector, threads)
 
     def tolerance(self, pair: Eigenpair) -> float:
         return max(self._relative * pair.value, _ROUNDING_RESIDUAL)

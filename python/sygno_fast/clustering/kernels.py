@@ -132,12 +132,10 @@ def move_nodes(
         for place in range(n_met):
             label = met[place]
             net, nets[label] = nets[label], 0
+            if net == 0:  # its weights cancelled, and then it may be listed twice
+                continue
             gain = net - pull * totals[label, 0] + push * totals[label, 1]
-            if (
-                gain > most
-                and label != own
-                and (not refining or (net > 0 and parents[label] == parents[u]))
-            ):
+            if gain > most and (not refining or (net > 0 and parents[label] == parents[u])):
                 best, most = label, gain
         if most < 0 and sizes[own] > 1 and not refining:
             n_free -= 1

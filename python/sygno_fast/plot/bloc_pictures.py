@@ -125,7 +125,7 @@ def agreement_matrix(partition: Any, ax: Axes | None = None) -> Axes:
     means = (sums + sums.T) / np.maximum(counts + counts.T, 1)
     most = np.abs(means).max() or 1
     image = ax.imshow(means, cmap="RdBu", vmin=-most, vmax=most, extent=(0, nodes, nodes, 0))
-    ax.figure.colorbar(image, ax=ax, label="Weight", fraction=0.04, pad=0.03)
+    ax.figure.colorbar(image, cax=ax.inset_axes((1.03, 0, 0.035, 1)), label="Weight")
 
     sizes = np.bincount(found.labels)[:_MOST_GROUPS_NAMED]
     ends = sizes.cumsum()

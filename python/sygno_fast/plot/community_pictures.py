@@ -36,7 +36,7 @@ def _draw(
         for chosen, width in ((signed & ~heavy, 0.7), (signed & heavy, 2)):
             add_arcs(ax, curves[chosen], to_rgba(color, crowding), width=width * crowding, zorder=1)
     degrees = graph.core.absolute_degrees()
-    area = np.clip(9000 / len(points), 2, 250) * (0.25 + degrees / (degrees.max() or 1))
+    area = np.clip(9000 / len(points), 5, 250) * (0.4 + degrees / (degrees.max() or 1))
     ax.scatter(
         points[:, 0],
         points[:, 1],
@@ -73,7 +73,13 @@ def communities(found: Communities, ax: Axes | None = None) -> Axes:
     points = _draw(ax, graph, centres[groups] + _disc(ranks), [palette[group] for group in groups])
     names = graph.names
     add_labels(
-        ax, points, {row: names[row] for row in np.flatnonzero(ranks == 0).tolist()}, bold=()
+        ax,
+        points,
+        {
+            row: names[row]
+            for row in np.flatnonzero((ranks == 0) & (groups < len(CATEGORY_COLORS))).tolist()
+        },
+        bold=(),
     )
     keys = [
         Line2D(

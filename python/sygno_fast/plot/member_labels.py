@@ -30,7 +30,7 @@ def short_name(graph: Graph, row: int, name: str) -> str:
         graph.attributes[key][row] if key in graph.attributes else None
         for key in ("party", "state")
     )
-    if party is not None and state is not None and not name.endswith((")", "]")):
+    if party is not None and state is not None and not name.partition(",")[0].endswith((")", "]")):
         surname = name.partition(",")[0]
         surname = "".join(
             letter.lower() if before.isupper() else letter

@@ -21,7 +21,7 @@ AS_TEXT: Mapping[str, Any] = {"parse_math": False, "usetex": False}
 def new_axes(figure: Figure) -> Axes:
     """Size an empty figure for a picture, and add axes with room for a title and a legend."""
     figure.set_size_inches(9, 6)
-    return figure.add_axes((0.07, 0.17, 0.88, 0.72))
+    return figure.add_axes((0.085, 0.17, 0.865, 0.72))
 
 
 def axes_or_new(ax: Axes | None) -> Axes:

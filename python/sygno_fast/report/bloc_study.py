@@ -119,6 +119,8 @@ def bloc_report(
                 on_page=len(periods) == 1,
             )
         )
+    notes = dict.fromkeys(note for found in periods.values() for note in found.graph.notes)
+    sections.append([f"Note: {note}" for note in notes])
     items = [Item(name, caption, stacked(name)) for name, (caption, _) in makers.items()]
     if len(periods) > 1:
         figures.insert(
@@ -190,6 +192,6 @@ def _summary(
         lines += table_lines(tables["sweep"])
     return lines + [
         f"  {line}"
-        for line in left_out(dropped_members(found.graph), found.graph.notes)
+        for line in left_out(dropped_members(found.graph), ())
         if not line.endswith("nobody")
     ]

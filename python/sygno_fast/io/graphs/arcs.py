@@ -17,6 +17,7 @@ class Arcs:
     targets: ArrayLike
     weights: ArrayLike
     attributes: Mapping[str, Sequence[Any]] = field(default_factory=dict)
+    notes: tuple[str, ...] = ()
 
 
 def check_declared_nodes(label: object, nodes: int) -> None:

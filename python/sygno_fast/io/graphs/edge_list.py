@@ -12,6 +12,7 @@ from sygno_fast.io.graphs.arcs import Arcs, check_declared_nodes
 from sygno_fast.io.graphs.weights import parse_weights, to_weight
 from sygno_fast.io.tables import Column, Source
 from sygno_fast.io.tables.columns import join_columns
+from sygno_fast.io.tables.rows import COMMENT
 from sygno_fast.io.tables.values import to_ids, to_number, word
 
 _TIERS = {
@@ -71,7 +72,11 @@ def read_edge_list(
             )
         if numbered and isinstance(ids[0], int):
             ids, ends = _with_isolated(table, ids, ends, nodes)
-    return Arcs(ids, ends[: len(weights)], ends[len(weights) :], weights)
+    # With no header, a first edge that lacks its weight looks like a title.
+    titles = [line for line in table.preamble if line and not COMMENT.match(line)]
+    skipped = titles if table.header is not first_row and not counts else []
+    notes = tuple(f"the line {line[:60]!r} was taken for a title" for line in skipped)
+    return Arcs(ids, ends[: len(weights)], ends[len(weights) :], weights, notes=notes)
 
 
 def _declared_counts(preamble: Sequence[str]) -> tuple[int, int, bool] | None:

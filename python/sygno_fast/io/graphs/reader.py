@@ -97,7 +97,9 @@ def read_graph(
         graph = Graph.from_arrays(
             arcs.nodes, arcs.sources, arcs.targets, arcs.weights, combine=combine
         )
-    return replace(graph, attributes=Attributes(arcs.attributes), title=title)
+    return replace(
+        graph, attributes=Attributes(arcs.attributes), title=title, notes=arcs.notes + graph.notes
+    )
 
 
 @contextmanager

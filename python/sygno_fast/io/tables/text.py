@@ -15,8 +15,9 @@ from numpy.typing import NDArray
 from sygno_fast.io.tables.columns import Table
 from sygno_fast.io.tables.rows import COMMENT, HEAD_ROWS, Layout, Rows, Text
 from sygno_fast.io.tables.source import Source, cell_text
-from sygno_fast.io.tables.values import word
+from sygno_fast.io.tables.values import to_number, word
 
+_MOST_WIDE_TITLES = 3
 _SNIFFED_LINES = 8
 # In order of preference, since a file with semicolons may have a decimal comma on every line.
 _SEPARATORS = "\t;|, "
@@ -101,13 +102,13 @@ def _find_header(rows: Sequence[Sequence[str]], usual_words: Collection[str]) ->
         ),
         0,
     )
-    named = (
-        place
-        for place, cells in enumerate(rows)
-        if 2 * len(cells) > usual_span
-        and len({word(c) for c in cells[:HEAD_ROWS]}.intersection(usual_words)) >= 2
-    )
-    return next(named, wide)
+    # A title can be as wide as the table. But far down, or beside numbers, usual words are data.
+    for place, cells in enumerate(rows[: wide + _MOST_WIDE_TITLES + 1]):
+        named = len({word(cell) for cell in cells[:HEAD_ROWS]}.intersection(usual_words)) >= 2
+        among_data = place > wide and any(to_number(cell) is not None for cell in cells[:3])
+        if named and 2 * len(cells) > usual_span and not among_data:
+            return place
+    return wide
 
 
 class TextSource(Source):
