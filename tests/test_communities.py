@@ -188,3 +188,8 @@ def test_the_countries(run, data, tmp_path):
 def test_signs_that_cancel_do_not_make_moves_cycle(method, seed):
     graph = sf.random_signed_graph(300, 0.3, edge_probability=0.05, rng=seed)
     assert method(graph).modularity > 0.15
+
+
+def test_counts_with_thousands_separators():
+    graph = sf.topic_network({"entity": ["a", "b"], "topic": ["x", "x"], "count": ["7,206", "950"]})
+    assert graph.topics(["a", "b"])["weight"].item() == 8156

@@ -5,11 +5,12 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
+from numpy.typing import NDArray
 from scipy import sparse
 
 from sygno_fast.io.details import id_column
-from sygno_fast.io.tables import Source, concatenate, open_tables
-from sygno_fast.io.tables.values import id_key, to_number
+from sygno_fast.io.tables import Source, Table, concatenate, open_tables
+from sygno_fast.io.tables.values import id_key, to_integer, to_number
 from sygno_fast.model import Dropped, Graph
 from sygno_fast.model.selection import several
 from sygno_fast.networks.pair_counts import MOST_MEMBERS
@@ -67,11 +68,17 @@ class TopicNetwork(Graph):
         return table.sort_values("weight", ascending=False, kind="stable")
 
 
-def _count(text: str) -> float:
-    number = to_number(text)
-    if number is None or number < 0:
-        raise ValueError("a number, 0 or more")
-    return number
+def _counts(rows: Table) -> NDArray[np.float64]:
+    """If all can be whole numbers they are, so ``7,206`` and ``7.206`` are thousands."""
+    whole = None not in map(to_integer, rows.columns["count"].values)
+
+    def parse(text: str) -> float:
+        number = to_integer(text) if whole else to_number(text)
+        if number is None or number < 0:
+            raise ValueError("a number, 0 or more")
+        return number
+
+    return rows.parse("count", parse).to_array(np.float64)
 
 
 def _columns(source: Source, asked: dict[str, str | None]) -> dict[str, str]:
@@ -126,11 +133,7 @@ def topic_network(
             f"{len(who.values):,} entities are past the limit of {MOST_MEMBERS:,} for work "
             "on all pairs"
         )
-    amounts = (
-        rows.parse("count", _count).to_array(np.float64)
-        if "count" in rows.columns
-        else np.ones(len(rows))
-    )
+    amounts = _counts(rows) if "count" in rows.columns else np.ones(len(rows))
     counts = sparse.coo_array((amounts, (who.codes, what.codes))).tocsr()
 
     keys, unwanted = (
