@@ -88,19 +88,30 @@ def peers(graph):
         yield "greedy contraction and Kernighan-Lin", 1, kernighan_lin
 
 
+def cost(graph, labels):
+    share = sf.blocs(graph, np.array(labels)).relative_imbalance(relaxed=False)
+    return round(share * graph.total_weight)
+
+
+def test_default_effort(known, remark):
+    excess = {
+        row.name: sf.correlation_clustering(graph).value
+        - min(cost(graph, run(0)) for peer, _, run in peers(graph) if peer != "SCC, 5 s")
+        for row, graph in known
+        if row.problem == "cc"
+    }
+    worse = {name: more for name, more in excess.items() if more > 0}
+    remark(f"default effort, of {len(excess)} graphs, is worse than a peer's one pass on: {worse}")
+    assert excess
+
+
 def test_time_to_the_peers_values(known, remark):
     speedups, slow = {}, {}
     for row, graph in known:
         for peer, runs, run in peers(graph) if row.problem == "cc" else ():
             seconds, found = timed(partial(run, seed) for seed in range(runs))
-            costs = [
-                sf.blocs(graph, np.array(labels)).relative_imbalance(relaxed=False)
-                for labels in found
-            ]
-            target, allowed = (
-                round(statistics.median(costs) * graph.total_weight),
-                statistics.median(seconds),
-            )
+            target = statistics.median(cost(graph, labels) for labels in found)
+            allowed = statistics.median(seconds)
             search = partial(
                 sf.correlation_clustering,
                 graph,

@@ -1,7 +1,11 @@
+import os
 import random
 import statistics
+import subprocess
+import sys
 import time
 from functools import partial
+from pathlib import Path
 
 import igraph
 import networkit
@@ -14,6 +18,7 @@ from scipy.sparse.linalg import eigsh
 from sknetwork.clustering import Louvain
 
 import sygno_fast as sf
+from peak_memory import peak_megabytes
 from sygno_fast.bench.races import median_seconds, timed
 
 REAL = ["email", "power", "PGPgiantcompo", "astro-ph", "email-Enron", "epinions"]
@@ -161,3 +166,26 @@ def test_centrality(load, remark, name):
         f"eigsh, {with_igraph / ours:.1f}x igraph"
     )
     np.testing.assert_allclose(calls[0](), np.abs(calls[1]()[1][:, 0]), atol=1e-8)
+
+
+def test_first_call(tmp_path, remark):
+    program = "import numpy, sygno_fast; sygno_fast.leiden(1 - numpy.eye(9))"
+    environment = {**os.environ, "NUMBA_CACHE_DIR": str(tmp_path)}
+    start = partial(subprocess.check_call, [sys.executable, "-c", program], env=environment)
+    (cold, *cached), _ = timed([start] * 4)
+    remark(
+        f"a new process that calls leiden: {cold:.1f} s with no cache, "
+        f"{statistics.median(cached):.2f} s with one"
+    )
+    assert any(tmp_path.iterdir())
+
+
+@pytest.mark.parametrize("method", ["louvain", "leiden"])
+def test_memory(remark, method):
+    setup = (
+        f"import sys; sys.path.insert(0, {str(Path(__file__).parent)!r})\n"
+        f"from {__name__} import planted; sf.{method}(planted(10_000)); graph = planted(10**7)"
+    )
+    peak = peak_megabytes(setup, f"sf.{method}(graph)")
+    remark(f"{method}, 10 million simulated edges: peak {peak:,.0f} MB beyond the graph")
+    assert peak > 0

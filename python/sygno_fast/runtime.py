@@ -4,6 +4,7 @@ import math
 import numbers
 import os
 import sys
+import threading
 from collections import deque
 from collections.abc import Callable, Collection, Iterable, Iterator
 from concurrent.futures import Executor, Future, ThreadPoolExecutor
@@ -24,6 +25,7 @@ DEFAULT_SEED = 0
 SIMD_VARIABLE = "SYGNO_FAST_SIMD"
 _TASKS_AHEAD_OF_A_CLUSTER = 128
 _MOST_THREADS = 1024
+_WORKER_NAME = "sygno_fast_worker"
 
 
 def thread_count(threads: int | None) -> int:
@@ -45,12 +47,13 @@ def map_in_order(
     of the results, so that memory does not grow with their number."""
     workers, tasks = thread_count(threads), iter(tasks)
     first = list(islice(tasks, 2))
-    if executor is None and (workers == 1 or len(first) < 2):
+    nested = threading.current_thread().name.startswith(_WORKER_NAME)  # the cores are taken
+    if executor is None and (workers == 1 or len(first) < 2 or nested):
         yield from map(function, chain(first, tasks))
         return
     ahead = 2 * workers if executor is None else _TASKS_AHEAD_OF_A_CLUSTER
     pending: deque[Future[_Result]] = deque()
-    with nullcontext(executor) if executor else ThreadPoolExecutor(workers) as pool:
+    with nullcontext(executor) if executor else ThreadPoolExecutor(workers, _WORKER_NAME) as pool:
         try:
             for task in chain(first, tasks):
                 pending.append(pool.submit(function, task))

@@ -1,6 +1,7 @@
 """The weighted agreement network of the Brazil paper."""
 
 from dataclasses import replace
+from functools import cache
 
 import numpy as np
 
@@ -38,20 +39,22 @@ def agreement_network(
     require_choice("abstention", abstention, ABSTENTIONS)
     require_choice("average", average, ("all", "shared"))
     voting = agreement(votes, threads=threads)
-    present = count_sides(votes, _PRESENT, threads).shared
-    scores = 2.0 * voting.agree - voting.shared
+    both_present = cache(lambda: count_sides(votes, _PRESENT, threads).shared)
     if abstention == "half":
-        scores += (present - voting.shared) / 2
+        abstaining, score = both_present() - voting.shared, 0.5
     else:
-        scores += count_sides(votes, {Cast.ABSTAIN: 1}, threads).shared
-    scores /= np.maximum(present if average == "shared" else len(votes.rollcalls), 1)
-    scores *= np.abs(scores) >= _LEAST_WEIGHT
+        abstaining, score = count_sides(votes, {Cast.ABSTAIN: 1}, threads).shared, 1.0
+    scores = score * abstaining
+    scores += voting.agree - (voting.shared - voting.agree)
+    scores /= np.maximum(both_present() if average == "shared" else len(votes.rollcalls), 1)
+    scores[(scores < _LEAST_WEIGHT) & (scores > -_LEAST_WEIGHT)] = 0
+    votes_cast = voting.shared.diagonal()
     np.fill_diagonal(scores, 0)
     graph = replace(
         Graph.from_adjacency(scores, nodes=votes.members),
-        attributes=Attributes({**votes.attributes, "votes_cast": votes.votes_cast.tolist()}),
+        attributes=Attributes({**votes.attributes, "votes_cast": votes_cast.tolist()}),
         title=votes.title,
         dropped=votes.dropped,
         notes=votes.notes,
     )
-    return graph.keep_nodes(present.diagonal() > 0, "never voted")
+    return graph.keep_nodes(votes_cast + abstaining.diagonal() > 0, "never voted")
