@@ -171,7 +171,7 @@ class Search {
       iterate(std::max(nanoseconds, 1.2 * spent()));
       keep_if_better();
     }
-    if constexpr (!kRelaxed && !kDense) {
+    if constexpr (!kRelaxed) {
       if (!first && !finished()) {
         const bool better = offset + moves.cost() < best.value;
         moves.adopt(multilevel.recombine(graph_, better ? moves.labels() : best.labels,
