@@ -180,6 +180,8 @@ def blocs(
     Blocs(3 members in 3 groups, 1 mediating)
     """
     if labels is None:
+        if isinstance(partition, Blocs):
+            return partition
         if not (hasattr(partition, "graph") and hasattr(partition, "labels")):
             raise ValueError(
                 "give a result such as correlation_clustering's, or a graph and labels"

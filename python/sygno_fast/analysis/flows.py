@@ -92,7 +92,7 @@ def match_groups(periods: Mapping[Hashable, Any]) -> Flows:
 
     if not periods:
         raise ValueError("give at least one period")
-    studied = {key: p if isinstance(p, Blocs) else blocs(p) for key, p in periods.items()}
+    studied = {key: blocs(partition) for key, partition in periods.items()}
     lineages, fresh = {}, itertools.count()
     was: dict[Hashable, int] = {}
     earlier = np.zeros(0, np.intp)

@@ -13,7 +13,7 @@ import numpy as np
 from sygno_fast.analysis.chamber import Polarization, polarization
 from sygno_fast.analysis.lookup import members_named, require_member
 from sygno_fast.balance import ConvergenceError
-from sygno_fast.io.voteview.collection import voteview_readers
+from sygno_fast.io.voteview.collection import Periods, voteview_readers
 from sygno_fast.model import Votes
 from sygno_fast.model.records import Tabular
 from sygno_fast.runtime import DEFAULT_SEED, Seed, fixed_seed, map_in_order, with_progress
@@ -22,7 +22,6 @@ if TYPE_CHECKING:
     import pandas as pd
 
 MEASURES = ("conflict_balance", "frustration_balance", "position_mean")
-_Periods = Mapping[Hashable, "Votes | str"]
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -148,7 +147,7 @@ def series(
     """
     if isinstance(source, Votes) != (by is not None):
         raise ValueError("Votes are split into periods with by=, such as by='year', and only they")
-    readers: list[Callable[[], _Periods]]
+    readers: list[Callable[[], Periods]]
     if isinstance(source, Votes | Mapping):
         periods = source.split(by or "") if isinstance(source, Votes) else source
         readers = [partial(dict, {period: votes}) for period, votes in periods.items()]
@@ -172,7 +171,7 @@ def series(
 
 
 def _analyse(
-    options: Mapping[str, Any], read: Callable[[], _Periods]
+    options: Mapping[str, Any], read: Callable[[], Periods]
 ) -> dict[Hashable, Polarization | str]:
     outcomes: dict[Hashable, Polarization | str] = {}
     for period, votes in read().items():

@@ -184,17 +184,14 @@ def _search(
     threads: int | None,
 ) -> Communities:
     graph = as_graph(graph)
-    effort = (
-        whole_number("iterations", iterations, least=1),
-        whole_number("restarts", restarts, least=1),
-    )
-    restarts = effort[1] if graph.n_nodes else 1
+    iterations = whole_number("iterations", iterations, least=1)
+    restarts = whole_number("restarts", restarts, least=1)
     run = _restart(
         _base(graph, resolution),
         np.random.default_rng(rng),
         refine,
-        effort[0],
-        restarts,
+        iterations,
+        restarts if graph.n_nodes else 1,
         thread_count(threads),
     )
     labels = largest_first(run.labels(graph.n_nodes).view(np.int32))

@@ -23,10 +23,6 @@ def _color(lineage: int) -> str:
     return CATEGORY_COLORS[lineage % len(CATEGORY_COLORS)]
 
 
-def _studied(partition: Any) -> Blocs:
-    return partition if isinstance(partition, Blocs) else blocs(partition)
-
-
 def _group_name(found: Blocs, group: int) -> str:
     return f"{group}{'*' if found.mediating[group] else ''}"
 
@@ -50,7 +46,7 @@ def treemap(
     partition : a `Blocs`, or a result such as a `Clustering`
     lineages : from `Flows.lineages`, to keep each group's colour from period to period
     """
-    found, ax = _studied(partition), axes_or_new(ax)
+    found, ax = blocs(partition), axes_or_new(ax)
     width, height = np.asarray(ax.bbox.size) * 72 / ax.figure.dpi
     sizes = np.bincount(found.labels).tolist()
     shown = sizes[:_MOST_GROUPS_NAMED] + [sum(sizes[_MOST_GROUPS_NAMED:])] * (
@@ -114,7 +110,7 @@ def treemap(
 
 def agreement_matrix(partition: Any, ax: Axes | None = None) -> Axes:
     """The weights, with members in order of group and then of party."""
-    found, ax = _studied(partition), axes_or_new(ax)
+    found, ax = blocs(partition), axes_or_new(ax)
     nodes = found.graph.n_nodes
     place = np.empty(nodes, np.intp)
     place[np.lexsort((np.array(found.parties), found.labels))] = np.arange(nodes)

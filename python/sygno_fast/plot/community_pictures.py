@@ -108,15 +108,12 @@ def community(found: Communities, number: int = 0, ax: Axes | None = None) -> Ax
     order = np.argsort(-part.core.absolute_degrees(), kind="stable")
     color = [*CATEGORY_COLORS, _OTHER][min(number, len(CATEGORY_COLORS))]
     points = _draw(ax, part, _disc(np.argsort(order)), [color] * part.n_nodes)
-    if isinstance(part, TopicNetwork) and len(topics := part.topics(part.nodes).head(_TOPICS)):
+    if isinstance(part, TopicNetwork) and len(shared := part.topics(part.nodes)):
+        topics = shared.head(_TOPICS)
         left, right = ax.get_xlim()
         ax.set_xlim(left * 0.65, right * 1.35)
         bars = ax.inset_axes((0.8, 0.1, 0.2, 0.8))
-        bars.barh(
-            range(len(topics)),
-            topics["weight"] / part.topics(part.nodes)["weight"].sum(),
-            color=color,
-        )
+        bars.barh(range(len(topics)), topics["weight"] / shared["weight"].sum(), color=color)
         bars.set_yticks(range(len(topics)), [str(topic)[:24] for topic in topics.index], **AS_TEXT)
         bars.invert_yaxis()
         bars.tick_params(labelsize=8)

@@ -160,10 +160,10 @@ def _summary(
         f"  {'SRCC' if result.relaxed else 'CC'} cost {result.value:,.7g}, "
         f"{result.relative:.2%} of the weight{proof}",
     ]
+    names = found.graph.names
     for group in range(min(result.n_groups, _MOST_GROUPS_LISTED)):
         rows = np.flatnonzero(found.labels == group).tolist()
         parties = Counter(found.parties[row] for row in rows).most_common()
-        names = found.graph.names
         who = (
             [f"{n} {party}" for party, n in parties]
             if "party_shares" in tables
@@ -190,8 +190,6 @@ def _summary(
         )
     if "sweep" in tables:
         lines += table_lines(tables["sweep"])
-    return lines + [
-        f"  {line}"
-        for line in left_out(dropped_members(found.graph), ())
-        if not line.endswith("nobody")
-    ]
+    if dropped := dropped_members(found.graph):
+        lines += [f"  {line}" for line in left_out(dropped, ())]
+    return lines

@@ -160,9 +160,8 @@ def _rank_integers(ids: NDArray[np.int64]) -> tuple[Sequence[int], NDArray[Any]]
     present[ids] = True
     if present.all():
         return range(least, most + 1), ids
-    return tuple((np.flatnonzero(present) + least).tolist()), (present.cumsum(dtype=np.int32) - 1)[
-        ids
-    ]
+    places = present.cumsum(dtype=np.int32) - 1
+    return tuple((np.flatnonzero(present) + least).tolist()), places[ids]
 
 
 def _refuse_unclear_first_row(table: Source, ids: Sequence[Any], rows: int) -> None:

@@ -6,19 +6,19 @@ from functools import cache, partial
 from pathlib import Path
 
 from sygno_fast.io.files import FilePath
-from sygno_fast.io.voteview.chambers import Sitting, chamber_option, parse_stem
+from sygno_fast.io.voteview.chambers import Sitting, chamber_option, parse_chamber
 from sygno_fast.io.voteview.formats import is_ord, open_votes_file
 from sygno_fast.io.voteview.members import MembersFile
 from sygno_fast.io.voteview.reader import read_sitting
 from sygno_fast.model import Votes
 
 _NAMED = re.compile(r"(HS|H|S|hou|sen)(\d+|all)(?:_votes|kh)", re.IGNORECASE)
-_Periods = Mapping[Hashable, "Votes | str"]
+Periods = Mapping[Hashable, "Votes | str"]
 
 
 def voteview_readers(
     paths: Iterable[FilePath], chamber: str | None, president: bool
-) -> list[Callable[[], _Periods]]:
+) -> list[Callable[[], Periods]]:
     """For each file, a function that gives its votes by Congress, or why they cannot be had.
 
     A file's name says what it holds, so those of the other chamber are not opened, nor those of a
@@ -31,7 +31,7 @@ def voteview_readers(
         raise ValueError("the files hold both chambers; choose one with chamber=")
     wanted = next(iter(named), None) if chamber is None else chamber_option(chamber)
 
-    readers: list[Callable[[], _Periods]] = []
+    readers: list[Callable[[], Periods]] = []
     taken: set[int] = set()
     for file in sorted(held, key=lambda f: (held[f][1] is None, len(held[f][0]), is_ord(f), f)):
         chambers, congress = held[file]
@@ -59,12 +59,11 @@ def _held_by_name(path: Path) -> tuple[set[str], int | None]:
     if not match:
         return set(), None
     letters = "HS" if match[1].upper() == "HS" else match[1][0]
-    return {parse_stem(f"{letter}1").chamber for letter in letters}, int(match[2]) if match[
-        2
-    ].isdecimal() else None
+    congress = int(match[2]) if match[2].isdecimal() else None
+    return set(map(parse_chamber, letters)), congress
 
 
-def _read(path: Path, chamber: str | None, president: bool, taken: frozenset[int]) -> _Periods:
+def _read(path: Path, chamber: str | None, president: bool, taken: frozenset[int]) -> Periods:
     try:
         file, open_members = open_votes_file(path), cache(MembersFile)
     except (ValueError, OSError) as error:
