@@ -274,6 +274,8 @@ def communities(
     **of_topics: Any,
 ) -> None:
     """Find the communities in FILES: a table of entities' topics, a graph, or votes."""
+    from sygno_fast.cli.compiling import announcing_compilation
+
     if at_least is not None and resolution is not None:
         raise click.UsageError("give --at-least or --resolution, not both")
     of_topics = {name: value for name, value in of_topics.items() if value not in (None, ())}
@@ -284,12 +286,13 @@ def communities(
     else:
         loaded = given.load()
         graph = sf.agreement_network(loaded) if isinstance(loaded, sf.Votes) else loaded
-    if at_least is None:
-        found = getattr(sf, method)(
-            graph, resolution=1 if resolution is None else resolution, rng=rng, threads=threads
-        )
-    else:
-        found = sf.find_resolution(graph, at_least, method=method, rng=rng, threads=threads)
+    with announcing_compilation():
+        if at_least is None:
+            found = getattr(sf, method)(
+                graph, resolution=1 if resolution is None else resolution, rng=rng, threads=threads
+            )
+        else:
+            found = sf.find_resolution(graph, at_least, method=method, rng=rng, threads=threads)
     output.show(community_report(found), given.record())
 
 
