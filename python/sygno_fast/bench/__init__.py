@@ -1,1 +1,1 @@
-"""Timing sygno_fast beside its peers. They come with the ``benchmark`` extra."""
+"""Timing sygno_fast beside its peers, on Linux. The peers come with the ``benchmark`` extra."""

@@ -1,0 +1,115 @@
+"""Running the jobs on many inputs."""
+
+import importlib
+import os
+import platform
+import re
+import sys
+from collections.abc import Iterator, Sequence
+from functools import partial
+from importlib.metadata import version
+from pathlib import Path
+from typing import Any
+
+import pandas as pd
+
+import sygno_fast as sf
+from sygno_fast.bench import kinds, ways
+from sygno_fast.bench.races import Input, Job, Row, only, race
+from sygno_fast.runtime import with_progress
+
+LEAST_SECONDS = 0.1  # of repeated calls, for each contender
+
+_PEERS = {
+    "bioimage-cpp": "bioimage_cpp.graph.multicut",
+    "chszlablib": "chszlablib",
+    "dwave-samplers": "dwave.samplers",
+    "igraph": "igraph",
+    "networkit": "networkit",
+    "networkx": "networkx",
+    "scikit-network": "sknetwork.clustering",
+}
+# Loaded before the forks, so that no contender's first call pays for them.
+_LAZY = (
+    "matplotlib.backends.backend_agg pyarrow.csv scipy.linalg scipy.ndimage scipy.optimize "
+    "scipy.sparse.csgraph scipy.sparse.linalg bs4.dammit xopen sygno_fast.backend "
+    "sygno_fast.clustering.levels"
+)
+_CONVERTING = only("as_graph", "read_graph", "get_nodes_position", "sygno-fast analyze")
+
+
+def load_jobs() -> Sequence[Job]:
+    if sys.platform != "linux":
+        raise OSError("the benchmarks fork and read /proc, so they need Linux")
+    try:
+        for module in (*_PEERS.values(), *_LAZY.split()):
+            importlib.import_module(module)
+    except ImportError as error:
+        raise ImportError(f"the peers are missing: pip install {' '.join(_PEERS)}") from error
+    from sygno_fast.bench.jobs import JOBS
+
+    return JOBS
+
+
+def setting() -> dict[str, Any]:
+    """The machine and the versions."""
+    model = re.search(r"model name\s*: (.*)", Path("/proc/cpuinfo").read_text())
+    return {
+        "cpu": model[1] if model else platform.machine(),
+        "cpus": os.cpu_count(),
+        "build": sf.build_info(),
+        "peers": {name: version(name) for name in (*_PEERS, "numpy", "pandas", "pyarrow", "scipy")},
+    }
+
+
+def _on_larger_inputs(job: Job, form: str) -> bool:
+    """Each job once, and each conversion once."""
+    return (form == job.forms[0] and not job.way) or _CONVERTING(job, form)
+
+
+def simulated_inputs(*, quick: bool) -> Iterator[Input]:
+    """Each kind through every way in, and then at 10 and 100 times the edges or pairs."""
+    yield Input("none", lambda: None)
+    yield Input("20 nodes", partial(kinds.GRAPHS["no structure"], 20))
+    yield Input("20 members", partial(sf.simulate_votes, 20, 200))
+    families: Any = (
+        (kinds.GRAPHS, (1000, 10_000, 100_000)),
+        (kinds.CHAMBERS, (150, 475, 1500)),
+        ({"topics": kinds.topics}, (10_000, 100_000, 1_000_000)),
+    )
+    for makers, sizes in families:
+        for kind, make in makers.items():
+            names = [f"{kind}, {word}" for word in ("small", "medium", "large")]
+            if quick:
+                yield Input(names[0], partial(make, sizes[0]), lambda job, form: form == job.forms[0] and job.way != ways.COMMAND)
+                continue
+            yield Input(names[0], partial(make, sizes[0]))
+            for name, size, tenth in zip(names[1:], sizes[1:], names, strict=False):
+                wanted = only("topic_network") if kind == "topics" else _on_larger_inputs
+                yield Input(name, partial(make, size), wanted, tenth=tenth)
+    if not quick:
+        yield Input(
+            "2 million nodes",
+            partial(kinds.GRAPHS["power-law"], 2_000_000),
+            lambda job, form: _on_larger_inputs(job, form) or (job.name, job.way) == ("louvain", ways.BACKEND),
+        )
+
+
+def run(
+    inputs: Sequence[Input], jobs: Sequence[Job], *, least_seconds: float = LEAST_SECONDS
+) -> pd.DataFrame:
+    """A `Row` for each job, way in and input, with how its time grew from a tenth of the size."""
+    shown = with_progress(inputs, "inputs", len(inputs), None)
+    rows = pd.DataFrame(
+        [row for given in shown for row in race(given, jobs, least_seconds)], columns=Row._fields
+    )
+    if rows.empty:
+        raise ValueError("no job applies to these inputs")
+    smaller = rows.set_index(["job", "way", "input"])["ms"].groupby(level=[0, 1, 2]).first()
+    before = smaller.reindex(pd.MultiIndex.from_frame(rows[["job", "way", "tenth"]]))
+    return rows.drop(columns="tenth").assign(growth=rows["ms"] / before.to_numpy())
+
+
+def matching(items: Sequence[Any], text: str | None) -> list[Any]:
+    """The jobs or inputs with this text in their name."""
+    return [item for item in items if (text or "").casefold() in item.name.casefold()]

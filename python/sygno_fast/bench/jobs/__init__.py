@@ -1,0 +1,5 @@
+"""Every public function and command as a job, with its peers."""
+
+from sygno_fast.bench.jobs import balance, commands, graphs, groups, pictures, votes
+
+JOBS = (*graphs.JOBS, *votes.JOBS, *balance.JOBS, *groups.JOBS, *pictures.JOBS, *commands.JOBS)

@@ -1,0 +1,96 @@
+"""Making, reading and writing graphs."""
+
+import tempfile
+from collections.abc import Callable
+from pathlib import Path
+from types import NoneType
+from typing import Any
+
+import igraph
+import numpy as np
+import pandas as pd
+
+import sygno_fast as sf
+from sygno_fast.bench import ways
+from sygno_fast.bench.jobs.subjects import whole
+from sygno_fast.bench.peers import balance, groups
+from sygno_fast.bench.peers.forms import to_edges, to_sparse
+from sygno_fast.bench.races import Contender, Job, plain
+from sygno_fast.model import Graph
+
+
+def _edges(subject: Any, result: Any) -> float:
+    return float(result.n_edges if isinstance(result, Graph) else result.nnz / 2)
+
+
+def _to_scratch(write: Callable[[Any, Path], Any]) -> Callable[[Any], None]:
+    def run(source: Any) -> None:
+        with tempfile.TemporaryDirectory() as folder:
+            write(source, Path(folder) / "edges.csv")
+
+    return run
+
+
+def _edge_frame(source: Any) -> pd.DataFrame:
+    return pd.DataFrame(dict(zip(("source", "target", "weight"), to_edges(source)[1:], strict=True)))
+
+
+JOBS = (
+    Job(
+        "as_graph",
+        Graph,
+        plain(sf.as_graph),
+        {"a checked SciPy matrix": plain(balance.checked_matrix)},
+        whole,
+        (ways.SCIPY, ways.NUMPY, ways.NETWORKX, ways.IGRAPH),
+        answer=_edges,
+    ),
+    Job(
+        "read_graph",
+        Graph,
+        plain(sf.read_graph),
+        {"pyarrow, SciPy": plain(to_sparse)},
+        whole,
+        (ways.FILE, ways.FRAME),
+        answer=_edges,
+    ),
+    Job(
+        "write_graph",
+        Graph,
+        plain(_to_scratch(sf.write_graph)),
+        {"pandas": plain(_to_scratch(lambda rows, path: rows.to_csv(path, index=False)), _edge_frame)},
+        whole,
+    ),
+    Job(
+        "Graph.largest_component",
+        Graph,
+        plain(Graph.largest_component),
+        {"SciPy": plain(balance.largest_component, to_sparse)},
+        whole,
+        answer=_edges,
+    ),
+    Job(
+        "topic_network",
+        pd.DataFrame,
+        plain(sf.topic_network),
+        {"pandas, SciPy": plain(groups.topic_network)},
+        way=ways.FRAME,
+        answer=lambda _, result: getattr(result, "adjacency", result).max(),
+    ),
+    Job(
+        "random_signed_graph",
+        NoneType,
+        Contender(lambda _, seed: sf.random_signed_graph(1000, 0.2, rng=seed)),
+        {"igraph, with no signs": plain(lambda _: igraph.Graph.Erdos_Renyi(1000, 0.5))},
+        lambda _: (),
+        partial=True,
+    ),
+    Job(
+        "simulate_votes",
+        NoneType,
+        Contender(lambda _, seed: sf.simulate_votes(500, 1000, rng=seed)),
+        {"drawing the noise": plain(lambda _: np.random.default_rng(0).normal(size=(500, 1000)))},
+        lambda _: (),
+        partial=True,
+    ),
+)

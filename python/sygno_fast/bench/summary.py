@@ -1,0 +1,113 @@
+"""The rows of a run as a table and charts."""
+
+from collections.abc import Mapping
+from functools import partial
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from matplotlib.figure import Figure
+from matplotlib.ticker import NullFormatter
+
+from sygno_fast.plot.style import AS_TEXT, BLUE, RED
+from sygno_fast.report.document import Item, Report, table_lines
+
+_GREY, _ORANGE = "#999999", "#e69f00"
+_STANDINGS = {
+    "faster": BLUE,
+    "slower": RED,
+    "slower, with a better answer": _ORANGE,
+    "against a part of the job": _GREY,
+}
+
+
+def standings(rows: pd.DataFrame) -> "pd.Series[str]":
+    """Blank where there is no peer."""
+    faster, slower, better, floor = _STANDINGS
+    tests = [rows["ratio"].isna(), rows["partial"], rows["ratio"] >= 1, rows["verdict"] == "better"]
+    return pd.Series(np.select(tests, ["", floor, faster, better], slower), rows.index)
+
+
+def _figure(value: float) -> str:
+    return "" if np.isnan(value) else f"{value:,.0f}" if value >= 100 else f"{value:.3g}"
+
+
+def _ratio(value: float) -> str:
+    """Rounded down, so that a loss never reads as a tie."""
+    digits = 0 if value >= 10 else 1 if value >= 1 else 2
+    return "" if np.isnan(value) else f"{np.floor(value * 10**digits) / 10**digits:,.{digits}f}"
+
+
+def _line(job: str, rows: pd.DataFrame, where: str) -> dict[str, str]:
+    verdicts = rows["verdict"][~rows["verdict"].isin(["same", ""])].value_counts()
+    with np.errstate(divide="ignore"):
+        mean = np.exp(np.log(rows["ratio"]).mean())
+    return {
+        "Job": job,
+        "Peer": "; ".join(rows["peer"].unique()) + " (a part of the job)" * bool(rows["partial"].any()),
+        "Rows": where,
+        "ms": " to ".join(dict.fromkeys(map(_figure, (rows["ms"].min(), rows["ms"].max())))),
+        "Ratio": _ratio(mean),
+        "Worst": _ratio(rows["ratio"].min()),
+        "Answer": ", ".join(f"{count} {verdict}" for verdict, count in verdicts.items()),
+        "Growth": _ratio(rows["growth"].max()),
+        "Peak MB": _figure(np.ceil(rows["megabytes"].max())),
+    }
+
+
+def table(rows: pd.DataFrame) -> pd.DataFrame:
+    """A line for each job, and under it one for each way in where it loses, naming the inputs."""
+    lines = []
+    for job, own in rows.assign(standing=standings(rows)).groupby("job", sort=False):
+        lines.append(_line(str(job), own, str(len(own))))
+        for way, lost in own[own["standing"] == "slower"].groupby("way", sort=False):
+            lines.append(_line(f"  lost: {way}", lost, "; ".join(lost["input"])))
+    return pd.DataFrame(lines).set_index("Job")
+
+
+def headline(rows: pd.DataFrame) -> str:
+    counts = standings(rows).value_counts()
+    faster, slower, better, _ = (counts.get(standing, 0) for standing in _STANDINGS)
+    twice = ((rows["ratio"] >= 2) & ~rows["partial"]).sum()
+    return (
+        f"Of {faster + slower + better:,} rows against a peer that does the whole job, sygno_fast "
+        f"is faster on {faster:,} ({twice:,} by 2x or more), slower with a better answer on "
+        f"{better:,}, and slower with no better an answer on {slower:,}."
+    )
+
+
+def draw_ratios(rows: pd.DataFrame, by: str, figure: Figure) -> None:
+    """A dot for each row, in a line for each value of the column `by`."""
+    rows = rows.assign(standing=standings(rows)).query("standing != ''")
+    places, names = pd.factorize(rows[by])
+    figure.set(size_inches=(9, 1.6 + 0.21 * len(names)), layout_engine="constrained")
+    ax = figure.subplots()
+    heights = places + np.random.default_rng(0).uniform(-0.25, 0.25, len(rows))
+    for standing, color in _STANDINGS.items():
+        if (own := (rows["standing"] == standing).to_numpy()).any():
+            ratios = rows["ratio"][own].clip(0.01, 1000)
+            ax.scatter(ratios, heights[own], 12, color, alpha=0.7, linewidths=0, label=standing)
+    ax.axvline(1, color="#222222", linewidth=0.8)
+    ax.set(xscale="log", xlim=(0.008, 1300), ylim=(len(names) - 0.4, -0.6), axisbelow=True)
+    ax.set_xticks([0.01, 0.1, 1, 2, 10, 100, 1000], ["≤0.01", "0.1", "1", "2", "10", "100", "≥1,000"])
+    ax.xaxis.set_minor_formatter(NullFormatter())
+    ax.set_yticks(range(len(names)), map(str, names), fontsize=8, **AS_TEXT)
+    ax.set_xlabel("The peer's time over ours")
+    ax.grid(color="#eeeeee")
+    ax.spines[["top", "right"]].set_visible(False)
+    figure.legend(loc="outside upper center", ncols=4, frameon=False, fontsize=9)
+
+
+def bench_report(rows: pd.DataFrame, setting: Mapping[str, Any]) -> Report:
+    summary, finding = table(rows), headline(rows)
+    return Report(
+        title="sygno_fast beside its peers",
+        findings=[finding, "A ratio is the peer's time over ours, so above 1 we are faster."],
+        sections=[table_lines(summary), [finding]],
+        data={**setting, "rows": rows.to_dict("records")},
+        tables=[Item("jobs", "Each job", lambda: summary), Item("rows", "Each row", lambda: rows)],
+        figures=[
+            Item(f"by_{by}", f"Each row, by {by}.", partial(draw_ratios, rows, by))
+            for by in ("job", "way")
+        ],
+    )
