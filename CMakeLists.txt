@@ -11,6 +11,13 @@ if(NOT MSVC)
   add_compile_options(-Wall -Wextra -Wshadow -ffp-contract=off)
 endif()
 
+set(SYGNO_SANITIZE "" CACHE STRING "Sanitizers, such as address,undefined or thread")
+if(SYGNO_SANITIZE)
+  add_compile_options(-fsanitize=${SYGNO_SANITIZE} -fno-sanitize-recover=all -g1 -O1)
+  add_compile_definitions(_GLIBCXX_ASSERTIONS)
+  add_link_options(-fsanitize=${SYGNO_SANITIZE})
+endif()
+
 # The kernels build without Python.
 find_package(Threads REQUIRED)
 add_library(sygno_kernels STATIC
@@ -30,7 +37,7 @@ add_library(sygno_kernels STATIC
   cpp/graph/signed_graph.cpp
   cpp/graph/structure.cpp
   cpp/graph/triangles.cpp
-  cpp/networks/threshold.cpp
+  cpp/networks/networks.cpp
   cpp/plot/arcs.cpp
   cpp/runtime/simd.cpp
   cpp/spectral/laplacian.cpp

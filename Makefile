@@ -6,7 +6,7 @@ BUILD_INPUTS := pyproject.toml CMakeLists.txt $(CPP)
 INSTALL := $(BIN)/python -m pip install --quiet --editable
 STRICT := --config-settings=cmake.define.CMAKE_COMPILE_WARNING_AS_ERROR=ON
 
-.PHONY: demo test lint format bench
+.PHONY: demo test lint format bench sanitize test-install test-oldest
 
 demo: $(VENV)/demo.installed
 	$(BIN)/sygno-fast demo --out demo-output
@@ -26,8 +26,16 @@ format: $(VENV)/test.installed
 	$(BIN)/clang-format -i $(CPP)
 
 # Left to itself, OpenBLAS picks its fastest kernels for the peers.
-bench: $(VENV)/benchmark.installed
-	env -u OPENBLAS_CORETYPE -u OPENBLAS_L2_SIZE $(BIN)/pytest benchmarks
+bench: BENCH := env -u OPENBLAS_CORETYPE -u OPENBLAS_L2_SIZE $(BIN)
+bench: $(VENV)/test.installed
+ifeq ($(QUICK)$(FILE),)
+	$(BENCH)/python benchmarks/suite.py
+else
+	$(BENCH)/sygno-fast bench $(if $(FILE),'$(FILE)') $(if $(QUICK),--quick) --out bench-output
+endif
+
+sanitize test-install test-oldest:
+	PYTHON=$(PYTHON) checks/$@.sh
 
 $(BIN)/python:
 	$(PYTHON) -m venv $(VENV)
@@ -36,6 +44,6 @@ $(VENV)/demo.installed: $(BUILD_INPUTS) | $(BIN)/python
 	$(INSTALL) .
 	touch $@
 
-$(VENV)/%.installed: $(BUILD_INPUTS) | $(BIN)/python
-	$(INSTALL) '.[$*]' $(STRICT)
+$(VENV)/test.installed: $(BUILD_INPUTS) | $(BIN)/python
+	$(INSTALL) '.[test,benchmark]' $(STRICT)
 	touch $@

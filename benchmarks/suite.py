@@ -96,7 +96,9 @@ def large_inputs():
     yield Input("25 million votes", partial(sf.simulate_votes, 535, 47_000), readers)
     counting = only("agreement", "agreement_network", forms=[ways.NATIVE])
     for shape in ((750, 20_000), (5000, 5000)):
-        yield Input("{:,} x {:,} votes".format(*shape), partial(sf.simulate_votes, *shape), counting)
+        yield Input(
+            "{:,} x {:,} votes".format(*shape), partial(sf.simulate_votes, *shape), counting
+        )
 
 
 def markdown(table):

@@ -7,8 +7,7 @@ from scipy.linalg import expm
 
 import sygno_fast as sf
 import twins
-from examples import CAMPS, matrices, ring
-from sygno_fast import _core
+from examples import CAMPS, matrices, random_matrix, ring
 
 
 @given(matrices(0, 16))
@@ -18,14 +17,14 @@ def test_triangles_by_both_methods(matrix):
         weights = np.array([matrix[pair] for pair in itertools.combinations(corners, 2)])
         expected[list(corners), (weights < 0).sum()] += weights.all()
     np.testing.assert_array_equal(sf.triangle_balance(matrix).per_node, expected)
-    np.testing.assert_array_equal(_core.count_triangles(sf.as_graph(matrix).core, 1), expected)
+    among_isolated_nodes = sf.triangle_balance(np.pad(matrix, (0, 60)))
+    np.testing.assert_array_equal(among_isolated_nodes.per_node[: len(matrix)], expected)
 
 
 def test_triangles_on_several_threads():
-    graph = sf.random_signed_graph(300, 0.3)
-    np.testing.assert_array_equal(
-        _core.count_triangles(graph.core, 3), sf.triangle_balance(graph).per_node
-    )
+    matrix = sf.random_signed_graph(300, 0.3).adjacency.toarray()
+    dense, sparse = (sf.triangle_balance(m, threads=3) for m in (matrix, np.pad(matrix, (0, 900))))
+    np.testing.assert_array_equal(dense.per_node, sparse.per_node[:300])
 
 
 def test_triangle_tables():
@@ -43,6 +42,13 @@ def test_walks(matrix):
     np.testing.assert_allclose(
         result.to_frame()["balance"], signed.diagonal() / unsigned.diagonal()
     )
+
+
+@pytest.mark.parametrize("density", [0.5, 0.9, 1])
+def test_walks_where_one_eigenvalue_outweighs_the_rest(density):
+    matrix = np.pad(random_matrix(120, density), (0, 2))
+    signed, unsigned = (np.log(expm(m).trace()) for m in (matrix, np.abs(matrix)))
+    assert sf.walk_balance(matrix).log_value == pytest.approx(signed - unsigned, abs=1e-9)
 
 
 def test_walks_do_not_overflow():

@@ -157,7 +157,7 @@ def test_files_come_back_whole(tmp_path, suffix):
 
 def test_names_stay_text_in_a_spreadsheet(tmp_path):
     sf.write_graph(GRAPH, tmp_path / "g.csv")
-    assert "'=A1,b,0.1" in (tmp_path / "g.csv").read_text()
+    assert '"\'=A1","b",0.1' in (tmp_path / "g.csv").read_text()
     assert "b,'+Y,41" in (tmp_path / "g_nodes.csv").read_text()
 
 

@@ -43,7 +43,7 @@ def test_imports_point_one_way():
     for layer in LAYERS:
         for path in (package / layer).rglob("*.py"):
             for node in ast.walk(ast.parse(path.read_text(encoding="utf-8"))):
-                if isinstance(node, ast.ImportFrom) and node.module.startswith("sygno_fast."):
+                if isinstance(node, ast.ImportFrom) and (node.module or "").startswith("sygno_fast."):
                     assert LAYERS.index(node.module.split(".")[1]) <= LAYERS.index(layer), path
 
 
@@ -92,6 +92,10 @@ except KeyboardInterrupt:
     assert run_python(code) == "1.0"
 
 
+def pair_counts(members):
+    return _core.PairCounts(np.ones((members, 3), np.uint8), [1] * 16, "portable", 1)
+
+
 def integers(*values):
     return np.array(values, np.int32)
 
@@ -110,12 +114,13 @@ def integers(*values):
         lambda: CAMPS.core.frustrated_weight(np.ones(1, np.int8)),
         lambda: _core.pivot(*[(integers(1), integers(0))] * 3, 1, 1),
         lambda: _core.pivot(*[(integers(0), integers(-1))] * 3, 1, 1),
-        lambda: _core.count_agreement(np.zeros(3, np.uint8), [0] * 16, "portable", 1),
-        lambda: _core.count_agreement(np.zeros((3, 3), np.uint8), [0] * 16, "other", 1),
-        lambda: _core.bin_shares(
-            *(np.full((2, 2), n, np.int32) for n in (9, 1)), integers(0, 1), 9
-        ),
-        lambda: _core.threshold_graph(integers([0, 1], [0, 0]), np.ones((2, 2), np.int32), 0, 0),
+        lambda: _core.SignedGraph(np.ones((2, 3))),
+        lambda: CAMPS.core.group_weights(integers(0, 1, 2, 3), 3),
+        lambda: _core.PairCounts(np.zeros(3, np.uint8), [0] * 16, "portable", 1),
+        lambda: _core.PairCounts(np.zeros((3, 3), np.uint8), [0] * 16, "other", 1),
+        lambda: pair_counts(2).bin_shares(integers(0), 9),
+        lambda: pair_counts(2).agreement_graph(pair_counts(1), 1, False, None, 1, 0.001),
+        lambda: pair_counts(2).agreement_graph(None, np.nan, False, None, 1, 0.001),
         lambda: _core.accumulate_curves(np.zeros((1, 2, 2)), 5, 5, 1),
     ],
 )

@@ -4,6 +4,7 @@
 #include <memory>
 
 #include "agreement/panel.hpp"
+#include "runtime/memory.hpp"
 #include "runtime/parallel.hpp"
 
 namespace sygno {
@@ -29,6 +30,13 @@ Kernels kernels_for([[maybe_unused]] Simd simd) {
 }
 
 std::size_t divide_up(std::size_t count, std::size_t size) { return (count + size - 1) / size; }
+
+// Left unset, so that the threads share the cost of first touching it.
+std::unique_ptr<std::int32_t[]> new_counts(std::size_t members) {
+  std::unique_ptr<std::int32_t[]> counts(new std::int32_t[members * members]);
+  prefer_huge_pages(counts.get(), members * members * sizeof(std::int32_t));
+  return counts;
+}
 
 void pack_panel(CastMatrix votes, std::size_t first_member, const Sides& sides, PackMember* pack,
                 PanelWord* panel) {
@@ -67,8 +75,9 @@ void store_tile(const std::uint32_t (&counts)[kPanelMembers][kPanelMembers], std
 
 }  // namespace
 
-void count_agreement(CastMatrix votes, const Sides& sides, Simd simd, int threads,
-                     Cancellation& cancellation, std::int32_t* agree, std::int32_t* shared) {
+PairCounts count_agreement(CastMatrix votes, const Sides& sides, Simd simd, int threads,
+                           Cancellation& cancellation) {
+  PairCounts counts{votes.members, new_counts(votes.members), new_counts(votes.members)};
   const Kernels kernels = kernels_for(simd);
   const std::size_t panels = divide_up(votes.members, kPanelMembers);
   const std::size_t words = divide_up(votes.rollcalls, kWordBits);
@@ -93,13 +102,15 @@ void count_agreement(CastMatrix votes, const Sides& sides, Simd simd, int thread
           std::transform(tile.shared[row], tile.shared[row] + kPanelMembers, tile.differ[row],
                          same[row], std::minus());
         }
-        store_tile(same, i * kPanelMembers, j * kPanelMembers, votes.members, agree);
-        store_tile(tile.shared, i * kPanelMembers, j * kPanelMembers, votes.members, shared);
+        store_tile(same, i * kPanelMembers, j * kPanelMembers, votes.members, counts.agree.get());
+        store_tile(tile.shared, i * kPanelMembers, j * kPanelMembers, votes.members,
+                   counts.shared.get());
       }
     }
   };
   parallel_for(blocks * blocks, threads_for(packing * panels / 4, threads), cancellation,
                count_block);
+  return counts;
 }
 
 }  // namespace sygno

@@ -3,6 +3,7 @@
 #include <array>
 #include <cstddef>
 #include <cstdint>
+#include <memory>
 
 #include "runtime/cancellation.hpp"
 #include "runtime/simd.hpp"
@@ -20,9 +21,14 @@ struct CastMatrix {
 // scoring a pair is a sum of counts under different sides, so the kernel knows none of them.
 using Sides = std::array<std::int8_t, 16>;
 
-// Fills two members x members matrices: `shared` counts the roll calls where both took a side,
+// Two symmetric members x members matrices: `shared` counts the roll calls where both took a side,
 // and `agree` those where it was the same side.
-void count_agreement(CastMatrix votes, const Sides& sides, Simd simd, int threads,
-                     Cancellation& cancellation, std::int32_t* agree, std::int32_t* shared);
+struct PairCounts {
+  std::size_t members;
+  std::unique_ptr<std::int32_t[]> agree, shared;
+};
+
+PairCounts count_agreement(CastMatrix votes, const Sides& sides, Simd simd, int threads,
+                           Cancellation& cancellation);
 
 }  // namespace sygno

@@ -10,6 +10,7 @@
 #include <span>
 
 #include "runtime/cancellation.hpp"
+#include "runtime/memory.hpp"
 
 namespace sygno {
 
@@ -31,13 +32,20 @@ std::span<const T> span_of(const Array<T>& array) {
 
 template <class T>
 std::vector<T> vector_of(const Array<T>& array) {
-  const auto values = span_of(array);
-  return {values.begin(), values.end()};
+  return large_copy(span_of(array));
 }
 
 template <class T>
 Array<T> array_of(const std::vector<T>& values) {
   return Array<T>(static_cast<py::ssize_t>(values.size()), values.data());
+}
+
+// An array that shares its owner's memory, and cannot be made writeable.
+template <class T>
+Array<T> view_into(const py::object& owner, const T* values, std::vector<std::size_t> shape) {
+  Array<T> view(std::move(shape), values, owner);
+  view.attr("setflags")(false);
+  return view;
 }
 
 template <class T>

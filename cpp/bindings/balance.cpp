@@ -21,12 +21,10 @@ void bind_frustration(py::module_& module) {
         return array_of(reduction.lift(vector_of(camps)));
       });
 
-  module.def("minimize_frustration", [](const SignedGraph& graph, const SearchOptions& options,
-                                        double least_nanoseconds) {
-    const Frustration found = interruptible([&](auto& cancel) {
-      return minimize_frustration(graph, options, least_nanoseconds, cancel);
-    });
-    return py::make_tuple(array_of(found.camps), found.value, found.lower_bound, found.nanoseconds);
+  module.def("minimize_frustration", [](const SignedGraph& graph, const SearchOptions& options) {
+    const Frustration found =
+        interruptible([&](auto& cancel) { return minimize_frustration(graph, options, cancel); });
+    return py::make_tuple(array_of(found.camps), found.value, found.lower_bound);
   });
   module.def("larger_camps_first", [](const SignedGraph& graph, const Signs& given) {
     Camps camps = vector_of(given);
@@ -39,8 +37,8 @@ void bind_spectral(py::module_& module) {
   using Reals = Array<double>;
   py::class_<Laplacian>(module, "Laplacian")
       .def(py::init([](const SignedGraph& graph, const Reals& diagonal, const Reals& scale,
-                       bool preconditioned, int threads) {
-             return Laplacian(graph, vector_of(diagonal), vector_of(scale), preconditioned,
+                       double factor, bool preconditioned, int threads) {
+             return Laplacian(graph, vector_of(diagonal), vector_of(scale), factor, preconditioned,
                               threads);
            }),
            py::keep_alive<1, 2>())
@@ -64,10 +62,10 @@ void bind_spectral(py::module_& module) {
 void bind_balance(py::module_& module) {
   bind_frustration(module);
   bind_spectral(module);
-  module.def("count_triangles", [](const SignedGraph& graph, int threads) {
+  module.def("count_triangles", [](const SignedGraph& graph, const std::string& simd, int threads) {
     auto counts = new_matrix<std::int64_t>(graph.nodes(), 4);
     interruptible([&, first = counts.mutable_data()](auto& cancel) {
-      count_triangles(graph, threads, cancel, first);
+      count_triangles(graph, simd_named(simd), threads, cancel, first);
     });
     return counts;
   });

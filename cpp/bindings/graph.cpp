@@ -1,18 +1,16 @@
 #include "bindings/arrays.hpp"
 #include "graph/combine.hpp"
+#include "graph/dense.hpp"
 #include "graph/structure.hpp"
 
 namespace sygno {
 namespace {
 
-// A getter for an array that shares the graph's memory and cannot be made writeable.
 template <class T>
 auto view_of(std::vector<T> SignedGraph::* member) {
   return [member](const py::object& self) {
     const std::vector<T>& values = self.cast<const SignedGraph&>().*member;
-    Array<T> view(static_cast<py::ssize_t>(values.size()), values.data(), self);
-    view.attr("setflags")(py::arg("write") = false);
-    return view;
+    return view_into(self, values.data(), {values.size()});
   };
 }
 
@@ -23,11 +21,40 @@ SignedGraph make_graph(const Integers& offsets, const Integers& neighbors,
   return graph;
 }
 
+SignedGraph graph_of_matrix(const Array<double>& matrix) {
+  require(matrix.ndim() == 2 && matrix.shape(0) == matrix.shape(1), "a square matrix is needed");
+  const std::size_t nodes = matrix.shape(0);
+  const double* entries = matrix.data();
+  const auto arcs =
+      std::count_if(entries, entries + nodes * nodes, [](double w) { return w != 0; });
+  SignedGraph graph = graph_of_rows(nodes, arcs, [&](std::size_t u, double* row) {
+    std::copy_n(entries + u * nodes, nodes, row);
+  });
+  validate(graph);
+  return graph;
+}
+
 }  // namespace
 
 void bind_graph(py::module_& module) {
   py::class_<SignedGraph>(module, "SignedGraph")
       .def(py::init(&make_graph))
+      .def(py::init(&graph_of_matrix))
+      .def_property_readonly("arcs", &SignedGraph::arcs)
+      .def("to_matrix",
+           [](const SignedGraph& graph) {
+             auto matrix = new_matrix<double>(graph.nodes(), graph.nodes());
+             std::fill_n(matrix.mutable_data(), matrix.size(), 0.0);
+             write_matrix(graph, matrix.mutable_data(), std::identity());
+             return matrix;
+           })
+      .def("group_weights",
+           [](const SignedGraph& graph, const Integers& groups, Node count) {
+             require(count >= 0, "the number of groups is needed");
+             auto sums = new_matrix<double>(count, 4);
+             sum_group_weights(graph, span_of(groups), count, sums.mutable_data());
+             return sums;
+           })
       .def_property_readonly("offsets", view_of(&SignedGraph::offsets))
       .def_property_readonly("neighbors", view_of(&SignedGraph::neighbors))
       .def_property_readonly("weights", view_of(&SignedGraph::weights))
@@ -56,7 +83,10 @@ void bind_graph(py::module_& module) {
            [](const SignedGraph& graph, const Array<std::int8_t>& camps) {
              return frustrated_weight(graph, vector_of(camps));
            })
-      .def("is_balanced", &is_balanced)
+      .def("satisfies",
+           [](const SignedGraph& graph, const Array<std::int8_t>& camps) {
+             return satisfies(graph, vector_of(camps));
+           })
       .def("weight_unit", &weight_unit)
       .def("absolute_degrees",
            [](const SignedGraph& graph) { return array_of(absolute_degrees(graph)); })

@@ -21,11 +21,12 @@ constexpr double kLeastGain = 1e-13;  // of the total weight
 // The work budget, in nanoseconds over all threads.
 constexpr double kBudgetPerArc = 1500, kBudgetPerNode = 30'000;
 constexpr double kLeastBudget = 1e6, kMostBudget = 1.2e9;
-constexpr std::size_t kTasksPerRound = 4;  // fixed, so that the thread count cannot matter
+constexpr std::size_t kTasksPerRound = 4,
+                      kTasksPerLongRound = 2;  // the thread count must not matter
 constexpr double kMostRounds = 3, kLeastTaskPerArc = 100;
 // Under a time limit, a round is a task for each thread, and stops growing at this share of it.
 constexpr double kLongestRoundShare = 1.0 / 40;
-constexpr double kFirstRoundPerArc = 20;
+constexpr double kFirstRoundPerArc = 20, kProbeLength = 4;
 constexpr double kBoundShare = 0.15;
 
 struct Found {
@@ -53,37 +54,49 @@ class Search {
 
   Clustering run() {
     if (most_groups_ < 2) return {best_.labels, best_.value, best_.value};
+    try_two_camps();
     const double budget = std::clamp(
         kBudgetPerArc * graph_.arcs() + kBudgetPerNode * graph_.nodes(), kLeastBudget, kMostBudget);
     const double rounds =
         std::clamp(std::floor(budget / kTasksPerRound / kLeastTaskPerArc / (graph_.arcs() + 1)),
                    1.0, kMostRounds);
     const bool timed = options_.time_limit.has_value();
-    double each = timed ? kFirstRoundPerArc * (graph_.arcs() + 10 * graph_.nodes())
-                        : budget / rounds / kTasksPerRound;
-    double spent = 0, spent_at_last_bound = 0;
-    for (int round = 0;
+    const double brief = kFirstRoundPerArc * (graph_.arcs() + 10 * graph_.nodes());
+    const double full = budget / rounds / kTasksPerRound;
+    // On a large graph even one episode is past a task's share of the budget.
+    const std::size_t tasks = timed          ? options_.threads
+                              : brief > full ? kTasksPerLongRound
+                                             : kTasksPerRound;
+    // A brief round goes first where it is cheap: if its tasks all agree, the graph is easy.
+    const bool probing = !timed && !kRelaxed && kProbeLength * brief < full;
+    double each = timed || probing ? brief : full, spent = 0, spent_at_last_bound = 0;
+    for (int round = -probing;
          !is_enough(best_.value) && (round == 0 || (timed ? !deadline_.passed() : round < rounds));
          ++round) {
       const double began = deadline_.elapsed();
-      std::vector<Found> found(timed ? options_.threads : kTasksPerRound);
+      std::vector<Found> found(tasks);
       parallel_for(found.size(), threads_for(each * found.size(), options_.threads), cancellation_,
                    [&](std::size_t task) { found[task] = work(tasks_done_ + task, each); });
       tasks_done_ += found.size();
       spent += each * found.size();
+      const auto [least, most] = std::ranges::minmax_element(found, {}, &Found::value);
+      const bool easy = round < 0 && most->value <= least->value + rounding_;
       for (Found& one : found) {
         if (one.value <= best_.value) best_ = std::move(one);
       }
+      if (!timed) each = full;
       if (timed && deadline_.elapsed() - began < kLongestRoundShare * *options_.time_limit)
         each *= 2;
-      if (!kRelaxed && !options_.stop_at && spent > 4 * spent_at_last_bound) {
+      if (!kRelaxed && !options_.stop_at && (round >= 0 || easy) &&
+          spent > 4 * spent_at_last_bound) {
         spent_at_last_bound = spent;
         packed_ = std::max(
             packed_,
             pack_cycles(graph_, Camps(graph_.nodes(), 1), best_.value - options_.unit * (1 - 1e-6),
-                        kBoundShare * (timed ? spent : budget), deadline_, cancellation_));
+                        kBoundShare * (timed || easy ? spent : budget), deadline_, cancellation_));
       }
       options_.report(best_.value, bound());
+      if (easy) break;
     }
     tidy();
     return {best_.labels, best_.value, bound()};
@@ -97,6 +110,16 @@ class Search {
   bool is_enough(double value) const {
     return value <= options_.stop_at.value_or(0) ||
            round_bound(packed_, value, options_.unit) >= value;
+  }
+
+  // A balanced graph's two camps cost nothing.
+  void try_two_camps() {
+    if (best_.value == 0) return;
+    if (const Camps camps = find_components(graph_).camps; satisfies(graph_, camps)) {
+      std::ranges::transform(camps, best_.labels.begin(),
+                             [](std::int8_t camp) { return camp < 0; });
+      best_.value = 0;
+    }
   }
 
   // Episodes, for about so many nanoseconds of work.

@@ -15,6 +15,8 @@
 #include <numeric>
 #include <type_traits>
 
+#include "graph/dense.hpp"
+
 namespace sygno {
 namespace {
 
@@ -108,7 +110,7 @@ template <class Vector>
 class SparseReplicas {
  public:
   SparseReplicas(const SignedGraph& graph, const Annealer::Rows& rows, Random& random)
-      : graph_(graph), rows_(rows), camps_(graph.nodes()) {
+      : graph_(graph), rows_(rows), camps_(large_vector<Lanes>(graph.nodes())) {
     for (Lanes& camps : camps_) {
       const std::uint64_t bits = random.bits();
       for (int lane = 0; lane < kReplicas; ++lane) {
@@ -199,12 +201,8 @@ template <class Weight>
 std::vector<Weight> to_matrix(const SignedGraph& graph, double scale) {
   const std::size_t nodes = graph.nodes();
   std::vector<Weight> matrix(nodes * nodes);
-  for (Node u = 0; u < graph.nodes(); ++u) {
-    Weight* row = matrix.data() + u * nodes;
-    const Node* neighbor = graph.neighbors.data() + graph.begin(u);
-    for (const double weight : graph.weights_at(u))
-      row[*neighbor++] = static_cast<Weight>(weight * scale);
-  }
+  write_matrix(graph, matrix.data(),
+               [=](double weight) { return static_cast<Weight>(weight * scale); });
   return matrix;
 }
 
@@ -217,7 +215,7 @@ double root_squares(const SignedGraph& graph, Node u) {
 
 Annealer::Rows to_rows(const SignedGraph& graph) {
   Annealer::Rows rows;
-  rows.weights.reserve(graph.arcs());
+  reserve_large(rows.weights, graph.arcs());
   for (const double degree : absolute_degrees(graph)) {
     const auto u = static_cast<Node>(rows.scales.size());
     // A power of two keeps small whole weights exact. Rounding the running sum keeps a hub's fair.

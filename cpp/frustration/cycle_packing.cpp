@@ -12,6 +12,7 @@
 #include <numeric>
 #include <utility>
 
+#include "runtime/memory.hpp"
 #include "runtime/random.hpp"
 
 namespace sygno {
@@ -48,7 +49,7 @@ class Packing {
       : graph_(graph),
         deadline_(deadline),
         cancellation_(cancellation),
-        spare_(graph.arcs()),
+        spare_(large_vector<double>(graph.arcs())),
         slack_(graph.nodes()) {
     for (Node u = 0; u < graph.nodes(); ++u) {
       double slack = 0;

@@ -19,12 +19,16 @@ namespace sygno {
 namespace {
 
 // Under a work budget.
-constexpr std::size_t kRunsPerRound = 4;  // fixed, so that the thread count cannot matter
+constexpr std::size_t kRunsPerRound = 4, kRunsPerLongRound = 2;  // the thread count must not matter
 constexpr double kSweepGrowth = 4;  // earlier rounds then add only a third to the last one's cost
-constexpr double kLeastSweepsToSettle = 512, kMostSweeps = 8192;
+constexpr double kLeastSweepsToSettle = 128, kMostSweeps = 8192;
+constexpr int kHitsToSettle = 5;  // runs that reach the best value
 constexpr double kRoundNanoseconds = 5e8;
-constexpr double kWideGap = 0.05;  // past it, the caller's other bound is worth waiting for
-// Under a time limit, a round is a run for each thread, and runs stop growing at this share of it.
+// On a large graph, rounds go past that time while the last one gained this share of the value.
+constexpr double kLargeGain = 0.003, kFewestSweeps = 8, kMostSweepsPastBudget = 512;
+
+// Under a time limit, a round is a run for each thread, and runs stop growing at this share of it
+// unless one has just beaten every recombination.
 constexpr double kLongestRoundShare = 1.0 / 64;
 constexpr double kTimedSweepGrowth = 2;
 
@@ -48,6 +52,7 @@ struct Piece {
   std::vector<Split> elite{1};  // the best first
   double bound = 0;
   double annealed = 0, annealed_at_last_bound = 0;  // in nanoseconds
+  int hits = 0;
   bool settled = false;
 
   Split& best() { return elite.front(); }
@@ -93,10 +98,8 @@ bool looks_provable(const Piece& piece) {
 
 class Search {
  public:
-  Search(const SignedGraph& graph, const SearchOptions& options, double least_nanoseconds,
-         Cancellation& cancellation)
+  Search(const SignedGraph& graph, const SearchOptions& options, Cancellation& cancellation)
       : options_(options),
-        least_nanoseconds_(least_nanoseconds),
         deadline_(options.time_limit.value_or(kInfinity)),
         graph_(graph),
         pieces_(split_into_pieces(graph)),
@@ -105,33 +108,12 @@ class Search {
   Frustration run() {
     for (Piece& piece : pieces_) open_.push_back(&piece);
     for_each_open([&](Piece& piece) { start(piece); });
-    for (double sweeps = kFirstSweeps; !finished();) {
-      const double began = deadline_.elapsed();
-      anneal_round(sweeps);
-      const double took = deadline_.elapsed() - began;
-      if (options_.time_limit) {
-        const bool growing = took < kLongestRoundShare * *options_.time_limit;
-        sweeps *= growing ? kTimedSweepGrowth : 1;
-        // The bound gets a turn each time that the annealing has quadrupled.
-        for_each_open([&](Piece& piece) {
-          if (piece.annealed > 4 * piece.annealed_at_last_bound)
-            tighten_bound(piece, kTimedBoundShare);
-        });
-      } else {
-        sweeps *= kSweepGrowth;
-        const bool waited = total(&Piece::annealed) >= least_nanoseconds_;
-        const bool last = sweeps > kMostSweeps ||
-                          sweeps * kRunsPerRound * sweep_nanoseconds() > kRoundNanoseconds;
-        for_each_open([&](Piece& piece) {
-          if (!piece.settled && !last) return;
-          tighten_bound(piece, kBoundShare);
-          piece.settled = last || waited || piece.bound >= (1 - kWideGap) * piece.value();
-        });
-      }
-      options_.report(total(&Piece::value), total(&Piece::bound));
+    if (!finished()) {
+      for (Piece* piece : open_)
+        piece->annealer = std::make_unique<Annealer>(*piece->graph, options_.simd);
+      options_.time_limit ? search_until_deadline() : search_within_budget();
     }
-    Frustration result{Camps(graph_.nodes(), 1), total(&Piece::value), total(&Piece::bound),
-                       total(&Piece::annealed)};
+    Frustration result{Camps(graph_.nodes(), 1), total(&Piece::value), total(&Piece::bound)};
     for (Piece& piece : pieces_) {
       for (std::size_t i = 0; i < piece.nodes.size(); ++i)
         result.camps[piece.nodes[i]] = piece.best().camps[i];
@@ -140,6 +122,42 @@ class Search {
   }
 
  private:
+  void search_until_deadline() {
+    for (double sweeps = kFirstSweeps; !finished();) {
+      const double began = deadline_.elapsed();
+      const bool beaten = anneal_round(sweeps, options_.threads);
+      const double took = deadline_.elapsed() - began, left = *options_.time_limit - began - took;
+      if (took < kLongestRoundShare * *options_.time_limit ||
+          (beaten && kTimedSweepGrowth * took < left))
+        sweeps *= kTimedSweepGrowth;
+      // The bound gets a turn each time that the annealing has quadrupled.
+      for_each_open([&](Piece& piece) {
+        if (piece.annealed > 4 * piece.annealed_at_last_bound)
+          tighten_bound(piece, kTimedBoundShare);
+      });
+      options_.report(total(&Piece::value), total(&Piece::bound));
+    }
+  }
+
+  void search_within_budget() {
+    auto fits = [&](double sweeps) {
+      return sweeps * kRunsPerRound * sweep_nanoseconds() <= kRoundNanoseconds;
+    };
+    for (double sweeps = fits(kFirstSweeps) ? kFirstSweeps : kFewestSweeps; !finished();) {
+      const double before = total(&Piece::value);
+      anneal_round(sweeps, fits(sweeps) ? kRunsPerRound : kRunsPerLongRound);
+      const bool may_settle = sweeps >= kLeastSweepsToSettle;
+      const bool gaining = total(&Piece::value) < (1 - kLargeGain) * before;
+      sweeps *= kSweepGrowth;
+      const bool last = sweeps > (fits(sweeps) ? kMostSweeps : gaining ? kMostSweepsPastBudget : 0);
+      for_each_open([&](Piece& piece) {
+        piece.settled = last || (may_settle && piece.hits >= kHitsToSettle);
+        if (piece.settled) tighten_bound(piece, kBoundShare);
+      });
+      options_.report(total(&Piece::value), total(&Piece::bound));
+    }
+  }
+
   double total(auto quantity) const {
     double sum = 0;
     for (const Piece& piece : pieces_) sum += std::invoke(quantity, piece);
@@ -214,13 +232,10 @@ class Search {
     return found;
   }
 
-  void anneal_round(double sweeps) {
-    const std::size_t each = options_.time_limit ? options_.threads : kRunsPerRound;
-    for (Piece* piece : open_) {
-      if (!piece->annealer)
-        piece->annealer = std::make_unique<Annealer>(*piece->graph, options_.simd);
+  // Returns whether a run by itself beat the best so far.
+  bool anneal_round(double sweeps, std::size_t each) {
+    for (Piece* piece : open_)
       piece->annealed += each * sweeps * piece->annealer->nanoseconds_per_sweep();
-    }
     std::vector<Outcome> outcomes(open_.size() * each);
     const int threads = threads_for(sweep_nanoseconds() * sweeps * each, options_.threads);
     parallel_for(outcomes.size(), threads, cancellation_, [&](std::size_t task) {
@@ -230,19 +245,21 @@ class Search {
     });
     streams_used_ += outcomes.size();
 
+    bool beaten = false;
     for (std::size_t index = 0; index < open_.size(); ++index) {
       Piece& piece = *open_[index];
       const double before = piece.value();
-      double worst = 0;
-      for (const Outcome& outcome : std::span(outcomes).subspan(index * each, each)) {
-        worst = std::max(worst, outcome.annealed.value);
+      const auto own = std::span(outcomes).subspan(index * each, each);
+      for (const Outcome& outcome : own) {
+        beaten |= outcome.annealed.value < before;
         admit(piece, outcome.annealed);
         admit(piece, outcome.recombined);
       }
-      // If every run found just what the last round had, longer ones will not do better.
-      piece.settled = !options_.time_limit && sweeps >= kLeastSweepsToSettle &&
-                      std::max(worst, before) <= piece.value() * (1 + kRounding);
+      const double best = piece.value() * (1 + kRounding);
+      if (before > best) piece.hits = 0;
+      for (const Outcome& outcome : own) piece.hits += outcome.annealed.value <= best;
     }
+    return beaten;
   }
 
   // The elite hold one split for each value, which keeps them from all becoming alike.
@@ -258,7 +275,6 @@ class Search {
   }
 
   const SearchOptions& options_;
-  const double least_nanoseconds_;
   const Deadline deadline_;
   const SignedGraph& graph_;
   std::vector<Piece> pieces_;
@@ -270,8 +286,8 @@ class Search {
 }  // namespace
 
 Frustration minimize_frustration(const SignedGraph& graph, const SearchOptions& options,
-                                 double least_nanoseconds, Cancellation& cancellation) {
-  return Search(graph, options, least_nanoseconds, cancellation).run();
+                                 Cancellation& cancellation) {
+  return Search(graph, options, cancellation).run();
 }
 
 }  // namespace sygno

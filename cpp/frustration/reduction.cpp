@@ -10,6 +10,8 @@
 #include <cmath>
 #include <unordered_map>
 
+#include "runtime/memory.hpp"
+
 namespace sygno {
 namespace {
 
@@ -22,7 +24,7 @@ class Reduction::Rewriter {
   explicit Rewriter(Reduction& result)
       : result_(result),
         graph_(result.graph_),
-        weights_(graph_.weights),
+        weights_(large_copy(graph_.weights)),
         degrees_(graph_.nodes()),
         last_added_(graph_.nodes(), -1),
         removed_(graph_.nodes()),
@@ -150,8 +152,8 @@ class Reduction::Rewriter {
       arcs += degrees_[u];
     }
     SignedGraph& kernel = result_.kernel_.emplace();
-    kernel.neighbors.reserve(arcs);
-    kernel.weights.reserve(arcs);
+    reserve_large(kernel.neighbors, arcs);
+    reserve_large(kernel.weights, arcs);
     for (const Node u : result_.kept_) {
       const std::size_t original = gather(u);
       std::ranges::sort(ties_.begin() + original, ties_.end(), {}, &Tie::neighbor);

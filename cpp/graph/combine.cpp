@@ -5,6 +5,8 @@
 #include <limits>
 #include <numeric>
 
+#include "runtime/memory.hpp"
+
 namespace sygno {
 namespace {
 
@@ -38,8 +40,8 @@ double combined_weight(std::span<const Edge> copies, Combine rule) {
 
 // Edges in order of (low, high) fill every row in order.
 SignedGraph to_rows(Node nodes, std::span<const Edge> edges) {
-  SignedGraph graph{std::vector<Arc>(nodes + std::size_t{1}), std::vector<Node>(2 * edges.size()),
-                    std::vector<double>(2 * edges.size())};
+  SignedGraph graph{std::vector<Arc>(nodes + std::size_t{1}), large_vector<Node>(2 * edges.size()),
+                    large_vector<double>(2 * edges.size())};
   for (const Edge& edge : edges) {
     ++graph.offsets[edge.low + 1];
     ++graph.offsets[edge.high + 1];
@@ -47,7 +49,6 @@ SignedGraph to_rows(Node nodes, std::span<const Edge> edges) {
   std::partial_sum(graph.offsets.begin(), graph.offsets.end(), graph.offsets.begin());
   std::vector<Arc> next(graph.offsets);
   for (const Edge& edge : edges) {
-    check_weight(edge.low, edge.high, edge.weight);
     for (const auto& [from, to] :
          {std::pair(edge.low, edge.high), std::pair(edge.high, edge.low)}) {
       graph.neighbors[next[from]] = to;
@@ -66,15 +67,17 @@ Combined combine_edges(Node nodes, std::span<const Node> sources, std::span<cons
       count > std::numeric_limits<Arc>::max() / 2) {
     throw std::invalid_argument("three arrays of one length, under a billion, are needed");
   }
-  std::vector<Edge> edges(count);
+  std::vector<Edge> edges;
+  reserve_large(edges, count);
   for (std::size_t i = 0; i < count; ++i) {
     const auto [low, high] = std::minmax(sources[i], targets[i]);
     if (low < 0 || high >= nodes) throw std::invalid_argument("a node is out of range");
     if (weights[i] != 0) check_weight(low, high, weights[i]);
-    edges[i] = {low, high, weights[i]};
+    edges.push_back({low, high, weights[i]});
   }
-  {
-    std::vector<Edge> by_high(count);
+  if (!std::ranges::is_sorted(
+          edges, {}, [](const Edge& edge) { return std::int64_t{edge.low} << 32 | edge.high; })) {
+    std::vector<Edge> by_high = large_vector<Edge>(count);
     sort_by<&Edge::high>(nodes, edges, by_high);
     sort_by<&Edge::low>(nodes, by_high, edges);
   }
@@ -100,6 +103,7 @@ Combined combine_edges(Node nodes, std::span<const Node> sources, std::span<cons
     } else if (first->low == first->high) {
       result.loops[first->low] = weight;
     } else {
+      check_weight(first->low, first->high, weight);
       edges[kept++] = {first->low, first->high, weight};
     }
   }

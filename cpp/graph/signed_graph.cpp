@@ -35,12 +35,10 @@ void check_rows(const SignedGraph& graph) {
 
 }  // namespace
 
-void check_weight(Node row, Node column, double weight) {
-  const double size = std::abs(weight);
-  if (size <= kMostWeight && size >= kLeastWeight) return;
+void refuse_weight(Node row, Node column, double weight) {
   refuse(row, column,
-         std::isfinite(size) ? "is outside 1e-100 to 1e100 in size; rescale the weights"
-                             : "is NaN or infinite; use 0 for no edge");
+         std::isfinite(weight) ? "is outside 1e-100 to 1e100 in size; rescale the weights"
+                               : "is NaN or infinite; use 0 for no edge");
 }
 
 void validate(SignedGraph& graph) {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cmath>
 #include <cstddef>
 #include <cstdint>
 #include <span>
@@ -32,14 +33,28 @@ struct SignedGraph {
   Arc degree(Node node) const { return end(node) - begin(node); }
 };
 
+// Starts loading the rows of nodes that are soon to be visited, in an order that no cache foresees.
+inline void prefetch_rows(const SignedGraph& graph, std::span<const Node> upcoming) {
+  constexpr std::size_t kAhead = 8;
+  if (upcoming.size() <= 2 * kAhead) return;
+  __builtin_prefetch(&graph.offsets[upcoming[2 * kAhead]]);
+  __builtin_prefetch(graph.neighbors.data() + graph.begin(upcoming[kAhead]));
+  __builtin_prefetch(graph.weights.data() + graph.begin(upcoming[kAhead]));
+}
+
 inline void require_one_per_node(const SignedGraph& graph, std::size_t size) {
   if (size != static_cast<std::size_t>(graph.nodes())) {
     throw std::invalid_argument("one value per node is needed");
   }
 }
 
+[[noreturn]] void refuse_weight(Node row, Node column, double weight);
+
 // Throws std::invalid_argument unless a graph can hold this weight.
-void check_weight(Node row, Node column, double weight);
+inline void check_weight(Node row, Node column, double weight) {
+  if (!(std::abs(weight) <= kMostWeight && std::abs(weight) >= kLeastWeight))
+    refuse_weight(row, column, weight);
+}
 
 // Throws std::invalid_argument unless the graph is as described above. Two weights of one edge
 // that differ only by rounding are made equal.

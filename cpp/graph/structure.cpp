@@ -4,6 +4,8 @@
 #include <cmath>
 #include <numeric>
 
+#include "runtime/memory.hpp"
+
 namespace sygno {
 
 Components find_components(const SignedGraph& graph) {
@@ -23,6 +25,7 @@ Components find_components(const SignedGraph& graph) {
     // On a dense graph a row or two reach every node.
     for (std::size_t head = queue.size() - 1; head < queue.size() && queue.size() < nodes; ++head) {
       const Node u = queue[head];
+      prefetch_rows(graph, std::span(queue).subspan(head));
       for (Arc arc = graph.begin(u); arc < graph.end(u); ++arc) {
         if (found.camps[graph.neighbors[arc]] != 0) continue;
         reach(graph.neighbors[arc], u, graph.weights[arc] > 0 ? found.camps[u] : -found.camps[u]);
@@ -37,7 +40,7 @@ SignedGraph subgraph(const SignedGraph& graph, std::span<const Node> nodes,
                      std::span<const Node> places) {
   std::size_t most = 0;
   for (const Node u : nodes) most += graph.degree(u);
-  SignedGraph part{{0}, std::vector<Node>(most), std::vector<double>(most)};
+  SignedGraph part{{0}, large_vector<Node>(most), large_vector<double>(most)};
   Arc kept = 0;
   for (const Node u : nodes) {
     for (Arc arc = graph.begin(u); arc < graph.end(u); ++arc) {
@@ -91,8 +94,8 @@ void put_larger_camps_first(const SignedGraph& graph, Camps& camps) {
   }
 }
 
-bool is_balanced(const SignedGraph& graph) {
-  const Camps camps = find_components(graph).camps;
+bool satisfies(const SignedGraph& graph, const Camps& camps) {
+  require_one_per_node(graph, camps.size());
   for (Node u = 0; u < graph.nodes(); ++u) {
     for (Arc arc = graph.begin(u); arc < graph.end(u); ++arc) {
       if (graph.weights[arc] * (camps[u] * camps[graph.neighbors[arc]]) < 0) return false;
@@ -123,6 +126,29 @@ double conflict_ceiling(const SignedGraph& graph, std::span<const double> degree
     }
   }
   return ceiling;
+}
+
+void sum_group_weights(const SignedGraph& graph, std::span<const Node> groups, Node count,
+                       double* sums) {
+  require_one_per_node(graph, groups.size());
+  std::fill_n(sums, std::size_t{4} * count, 0.0);
+  for (Node u = 0; u < graph.nodes(); ++u) {
+    const Node group = groups[u];
+    if (group < 0 || group >= count) throw std::invalid_argument("a group is out of range");
+    double net = 0, size = 0, net_inside = 0, size_inside = 0;
+    for (Arc arc = graph.begin(u); arc < graph.end(u); ++arc) {
+      const double weight = graph.weights[arc];
+      const double inside = weight * static_cast<int>(groups[graph.neighbors[arc]] == group);
+      net_inside += inside;
+      size_inside += std::abs(inside);
+      net += weight - inside;
+      size += std::abs(weight - inside);
+    }
+    double* own = sums + std::size_t{4} * group;
+    for (const double twice :
+         {size_inside + net_inside, size_inside - net_inside, size + net, size - net})
+      *own++ += twice / 2;
+  }
 }
 
 Contradictions count_contradictions(const SignedGraph& graph,

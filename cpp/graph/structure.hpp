@@ -35,7 +35,8 @@ double weight_unit(const SignedGraph& graph);
 // Swaps the camps of any component where +1 is not the larger, or on a tie, its first node's.
 void put_larger_camps_first(const SignedGraph& graph, Camps& camps);
 
-bool is_balanced(const SignedGraph& graph);
+// Whether no edge contradicts the camps.
+bool satisfies(const SignedGraph& graph, const Camps& camps);
 
 // The sum of |weight| at each node.
 std::vector<double> absolute_degrees(const SignedGraph& graph);
@@ -43,6 +44,11 @@ std::vector<double> absolute_degrees(const SignedGraph& graph);
 // The greatest (d_u + d_v) / 2 - |w_uv| over the edges, with d the absolute degree: a ceiling on
 // the least eigenvalue of the signed Laplacian.
 double conflict_ceiling(const SignedGraph& graph, std::span<const double> degrees);
+
+// Fills the groups x 4 matrix `sums` with the weight at each group's nodes: positive and |negative|
+// inside the group, and then the same towards the rest. An edge inside counts at both ends.
+void sum_group_weights(const SignedGraph& graph, std::span<const Node> groups, Node count,
+                       double* sums);
 
 struct Contradictions {
   std::vector<std::int32_t> positive_across;

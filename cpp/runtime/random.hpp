@@ -38,11 +38,19 @@ class Random {
   std::uint64_t state_;
 };
 
+// Many nodes are shuffled in runs, which keeps memory reads in order.
 inline std::vector<std::int32_t> shuffled_nodes(std::int32_t count, Random& random) {
-  std::vector<std::int32_t> order(count);
-  for (std::int32_t i = 0; i < count; ++i) {
-    order[i] = i;
-    std::swap(order[i], order[random.below(i + 1)]);
+  constexpr std::int32_t kMostRuns = 4096;
+  const std::int32_t length = 1 + count / kMostRuns, runs = (count + length - 1) / length;
+  std::vector<std::int32_t> starts(runs), order;
+  for (std::int32_t i = 0; i < runs; ++i) {
+    starts[i] = i * length;
+    std::swap(starts[i], starts[random.below(i + 1)]);
+  }
+  if (length == 1) return starts;
+  order.reserve(count);
+  for (const std::int32_t start : starts) {
+    for (std::int32_t u = start; u < count && u - start < length; ++u) order.push_back(u);
   }
   return order;
 }

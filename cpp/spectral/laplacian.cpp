@@ -8,6 +8,7 @@
 #include <numeric>
 
 #include "graph/structure.hpp"
+#include "runtime/memory.hpp"
 #include "runtime/parallel.hpp"
 
 namespace sygno {
@@ -64,10 +65,14 @@ std::vector<std::uint8_t> pack_signs(const SignedGraph& graph, int threads) {
 }  // namespace
 
 Laplacian::Laplacian(const SignedGraph& graph, std::vector<double> diagonal,
-                     std::vector<double> scale, bool preconditioned, int threads)
-    : graph_(graph), diagonal_(std::move(diagonal)), scale_(std::move(scale)), threads_(threads) {
+                     std::vector<double> scale, double factor, bool preconditioned, int threads)
+    : graph_(graph),
+      diagonal_(std::move(diagonal)),
+      scale_(std::move(scale)),
+      factor_(factor),
+      threads_(threads) {
   require_one_per_node(graph, diagonal_.size());
-  require_one_per_node(graph, scale_.size());
+  if (!scale_.empty()) require_one_per_node(graph, scale_.size());
   if (graph.arcs() >= kLeastDenseShare * graph.nodes() * graph.nodes())
     signs_ = pack_signs(graph, threads);
   if (signs_.empty()) {
@@ -86,8 +91,9 @@ void Laplacian::factor_tree() {
   tree_.resize(found.order.size());
   for (std::size_t place = tree_.size(); place-- > 0;) {
     const Node u = found.order[place], parent = found.parent[u];
-    const double weight =
-        u == parent ? 0 : scale_[u] * scale_[parent] * graph_.weights[find_arc(graph_, u, parent)];
+    const double weight = u == parent ? 0
+                                      : factor_ * scale(u) * scale(parent) *
+                                            graph_.weights[find_arc(graph_, u, parent)];
     const double inverse = 1 / std::max(pivots[u], kLeastPivot * diagonal_[u]);
     tree_[place] = {u, parent, weight * inverse, inverse};
     pivots[parent] -= weight * weight * inverse;
@@ -112,15 +118,16 @@ void Laplacian::precondition(std::span<double> vector, double value) const {
 void Laplacian::apply(std::span<const double> vector, double* image,
                       Cancellation& cancellation) const {
   require_one_per_node(graph_, vector.size());
-  std::vector<double> scaled(blocks_for(vector.size()) * kColumnsPerBlock);
-  std::ranges::transform(vector, scale_, scaled.begin(), std::multiplies());
-  signs_.empty() ? multiply_rows(scaled.data(), image, cancellation)
-                 : multiply_signs(scaled.data(), image);
-  for (std::size_t u = 0; u < vector.size(); ++u)
-    image[u] = diagonal_[u] * vector[u] - scale_[u] * image[u];
+  if (signs_.empty() && scale_.empty())
+    return multiply_rows(vector.data(), vector.data(), image, cancellation);
+  auto scaled = large_vector<double>(blocks_for(vector.size()) * kColumnsPerBlock);
+  for (std::size_t u = 0; u < vector.size(); ++u) scaled[u] = vector[u] * scale(u);
+  if (signs_.empty()) return multiply_rows(vector.data(), scaled.data(), image, cancellation);
+  multiply_signs(scaled.data(), image);
+  for (std::size_t u = 0; u < vector.size(); ++u) image[u] = entry(u, vector[u], image[u]);
 }
 
-void Laplacian::multiply_rows(const double* vector, double* product,
+void Laplacian::multiply_rows(const double* given, const double* vector, double* image,
                               Cancellation& cancellation) const {
   constexpr std::size_t kRowsPerTask = 256;
   const std::size_t nodes = graph_.nodes();
@@ -140,7 +147,7 @@ void Laplacian::multiply_rows(const double* vector, double* product,
                      odd += weights[arc + 1] * vector[neighbors[arc + 1]];
                    }
                    for (; arc < end; ++arc) even += weights[arc] * vector[neighbors[arc]];
-                   product[u] = even + odd;
+                   image[u] = entry(u, given[u], even + odd);
                  }
                });
 }

@@ -9,12 +9,13 @@
 
 namespace sygno {
 
-// The matrix diag(diagonal) - S A S, with A a graph's weights and S = diag(scale).
+// The matrix diag(diagonal) - factor S A S, with A a graph's weights and S = diag(scale), or 1 if
+// that is empty.
 class Laplacian {
  public:
-  // Keeps a reference to `graph`. Preconditioning is no help if the diagonal is only a shift.
+  // Keeps a reference to `graph`.
   Laplacian(const SignedGraph& graph, std::vector<double> diagonal, std::vector<double> scale,
-            bool preconditioned, int threads);
+            double factor, bool preconditioned, int threads);
 
   void apply(std::span<const double> vector, double* image, Cancellation& cancellation) const;
 
@@ -30,11 +31,18 @@ class Laplacian {
   };
 
   void factor_tree();
-  void multiply_rows(const double* vector, double* product, Cancellation& cancellation) const;
+  double scale(std::size_t u) const { return scale_.empty() ? 1 : scale_[u]; }
+  // Of the image, from the vector's entry and that of A S times the vector.
+  double entry(std::size_t u, double given, double product) const {
+    return diagonal_[u] * given - factor_ * scale(u) * product;
+  }
+  void multiply_rows(const double* given, const double* vector, double* image,
+                     Cancellation& cancellation) const;
   void multiply_signs(const double* vector, double* product) const;
 
   const SignedGraph& graph_;
   std::vector<double> diagonal_, scale_;
+  double factor_;
   int threads_;
   double least_diagonal_ = 0, mean_diagonal_ = 0;
   std::vector<Branch> tree_;  // parents first

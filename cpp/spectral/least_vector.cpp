@@ -5,6 +5,9 @@
 #include <algorithm>
 #include <array>
 #include <cmath>
+#include <tuple>
+
+#include "runtime/memory.hpp"
 
 namespace sygno {
 namespace {
@@ -59,7 +62,8 @@ Triple least_eigenvector(std::array<Triple, 3> h) {
 Vector approach_least_vector(const Laplacian& laplacian, Vector x, double relative, double absolute,
                              int iterations, Cancellation& cancellation) {
   const std::size_t size = x.size();
-  Vector p(size), w(size), lx(size), lp(size), lw(size);
+  auto zeros = [&] { return large_vector<double>(size); };
+  Vector p = zeros(), w = zeros(), lx = zeros(), lp = zeros(), lw = zeros();
   for (int iteration = 0; iteration < iterations; ++iteration) {
     cancellation.check();
     if (iteration % kIterationsPerRefresh == 0) {

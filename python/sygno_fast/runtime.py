@@ -79,9 +79,24 @@ def with_progress(
     return tqdm(items, name, total, leave=False, delay=0 if shown else 1)
 
 
+def generator(rng: Seed) -> np.random.Generator:
+    try:
+        return np.random.default_rng(rng)
+    except (TypeError, ValueError):
+        raise ValueError(
+            f"rng must be a whole number, 0 or more, or a Generator, not {rng!r}"
+        ) from None
+
+
+def checked_seed(rng: Seed) -> Seed:
+    """For a generator that may not be needed, since making one takes as long as a small job."""
+    return rng if isinstance(rng, int) and rng >= 0 else generator(rng)
+
+
 def fixed_seed(rng: Seed) -> int:
     """A seed that gives the same stream each time that it is used."""
-    return rng if isinstance(rng, int) else int(np.random.default_rng(rng).integers(2**63))
+    seed = checked_seed(rng)
+    return seed if isinstance(seed, int) else int(generator(seed).integers(2**63))
 
 
 def search_options(
@@ -92,9 +107,10 @@ def search_options(
     threads: int | None,
     report: Callable[[float, float], None],
 ) -> _core.SearchOptions:
-    seed = int(np.random.default_rng(rng).bit_generator.random_raw())
-    limits = amount("time_limit", time_limit), amount("stop_at", stop_at)
-    return _core.SearchOptions(seed, *limits, unit, thread_count(threads), simd_level(), report)
+    seed = int(generator(rng).bit_generator.random_raw())
+    return _core.SearchOptions(
+        seed, *limits(time_limit, stop_at), unit, thread_count(threads), simd_level(), report
+    )
 
 
 def whole_number(option: str, value: object, *, least: int) -> int:
@@ -109,10 +125,17 @@ def share(option: str, value: float, most: float = 1) -> float:
     return float(value)
 
 
-def amount(option: str, value: float | None) -> float | None:
-    if value is not None and not (isinstance(value, numbers.Real) and 0 <= value < math.inf):
+def amount(option: str, value: float) -> float:
+    if not (isinstance(value, numbers.Real) and 0 <= value < math.inf):
         raise ValueError(f"{option} must be a finite number, 0 or more, not {value!r}")
-    return None if value is None else float(value)
+    return float(value)
+
+
+def limits(time_limit: float | None, stop_at: float | None) -> tuple[float | None, float | None]:
+    return (
+        None if time_limit is None else amount("time_limit", time_limit),
+        None if stop_at is None else amount("stop_at", stop_at),
+    )
 
 
 @contextmanager

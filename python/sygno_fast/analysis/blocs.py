@@ -32,7 +32,8 @@ class Blocs(Tabular):
     @cached_property
     def parties(self) -> tuple[str, ...]:
         known = self.graph.attributes.get("party", (None,) * self.graph.n_nodes)
-        return tuple(NO_PARTY if party is None else str(party) for party in known)
+        texts = {party: NO_PARTY if party is None else str(party) for party in set(known)}
+        return tuple(map(texts.__getitem__, known))
 
     @cached_property
     def mediating(self) -> NDArray[np.bool_]:
@@ -72,11 +73,19 @@ class Blocs(Tabular):
         """
         import pandas as pd
 
-        members = self._with_coalitions(coalitions or {})
-        keys = [members[name] for name in (["coalition", "party"] if coalitions else ["party"])]
-        counts = pd.crosstab(keys, members["group"]).rename_axis(columns=None)
-        table = counts.div(counts.sum(axis=1), axis=0)
-        table.insert(0, "members", counts.sum(axis=1))
+        rows, parties = pd.factorize(np.array(self.parties, object), sort=True)
+        groups = len(self.mediating)
+        counts = np.bincount(rows * groups + self.labels, minlength=len(parties) * groups).reshape(
+            -1, groups
+        )
+        members = counts.sum(axis=1)
+        table = pd.DataFrame(counts / members[:, None], pd.Index(parties.tolist(), name="party"))
+        table.insert(0, "members", members)
+        if coalitions:
+            of_parties = list(map(self._coalition_of(coalitions).get, parties))
+            table.index = pd.MultiIndex.from_arrays(
+                [of_parties, table.index], names=["coalition", "party"]
+            )
         return table.sort_values(
             ["coalition", "members"] if coalitions else "members", ascending=False, kind="stable"
         )
@@ -86,7 +95,9 @@ class Blocs(Tabular):
 
         A party is unfaithful if most of its members are elsewhere.
         """
-        members = self._with_coalitions(coalitions).query("coalition != @NO_COALITION")
+        members = self.to_frame()
+        members["coalition"] = members["party"].map(self._coalition_of(coalitions))
+        members = members[members["coalition"] != NO_COALITION]
         main = members.groupby("coalition")["group"].transform(lambda groups: groups.mode()[0])
         table = (
             members.assign(main_group=main, loyal=members["group"] == main)
@@ -135,32 +146,23 @@ class Blocs(Tabular):
 
     @cached_property
     def _positive_shares(self) -> tuple[NDArray[np.float64], NDArray[np.float64]]:
-        first, second, weights = self.graph.edge_arrays()
-        one, other, groups = self.labels[first], self.labels[second], int(self.labels.max()) + 1
+        sums = self.graph.core.group_weights(self.labels, int(self.labels.max()) + 1)
+        with np.errstate(invalid="ignore"):
+            return sums[:, 0] / (sums[:, 0] + sums[:, 1]), sums[:, 2] / (sums[:, 2] + sums[:, 3])
 
-        def share(chosen: NDArray[np.bool_]) -> NDArray[np.float64]:
-            positive, total = (
-                sum(np.bincount(end, sizes * chosen, groups) for end in (one, other))
-                for sizes in (np.maximum(weights, 0), np.abs(weights))
-            )
-            with np.errstate(invalid="ignore"):
-                return np.asarray(positive / total)
-
-        return share(one == other), share(one != other)
-
-    def _with_coalitions(self, coalitions: Mapping[str, Any]) -> "pd.DataFrame":
+    def _coalition_of(self, coalitions: Mapping[str, Any]) -> dict[str, Any]:
         of_party: dict[str, Any] = {}
         for key, value in coalitions.items():
             pairs = [(key, value)] if isinstance(value, str) else [(party, key) for party in value]
             for party, coalition in pairs:
                 if of_party.setdefault(str(party).casefold(), coalition) != coalition:
                     raise ValueError(f"the party {party!r} is in two coalitions")
-        found = [of_party.get(party.casefold(), NO_COALITION) for party in self.parties]
-        if coalitions and set(found) == {NO_COALITION}:
+        found = {party: of_party.get(party.casefold(), NO_COALITION) for party in set(self.parties)}
+        if coalitions and set(found.values()) == {NO_COALITION}:
             raise ValueError(
                 f"the coalitions name none of the parties: {', '.join(sorted(set(self.parties)))}"
             )
-        return self.to_frame().assign(coalition=found)
+        return found
 
     def __repr__(self) -> str:
         return (

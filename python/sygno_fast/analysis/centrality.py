@@ -3,12 +3,13 @@
 from typing import TYPE_CHECKING
 
 import numpy as np
+from numpy.typing import NDArray
 
 from sygno_fast.balance.conflict import oriented
 from sygno_fast.balance.eigensolver import least_eigenpair
 from sygno_fast.model import GraphLike, as_graph
 from sygno_fast.model.graph import node_index
-from sygno_fast.runtime import DEFAULT_SEED, thread_count
+from sygno_fast.runtime import DEFAULT_SEED, generator, thread_count
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -27,18 +28,20 @@ def eigenvector_centrality(graph: GraphLike, *, threads: int | None = None) -> "
     """
     import pandas as pd
 
-    graph = as_graph(graph)
+    graph, threads = as_graph(graph), thread_count(threads)
     graph.require_connected("its components' centralities cannot be compared")
     vector = np.ones(1)
     if graph.n_nodes > 1:
         # The largest eigenvalue of A is the least of c - A, which for this c has none below 0.
         degrees = graph.core.absolute_degrees()
         shift = (1 + 1e-9) * (degrees + np.abs(graph.loops)).max()
-        start = degrees * np.random.default_rng(DEFAULT_SEED).uniform(0.5, 1, graph.n_nodes)
-        ones, threads = np.ones(graph.n_nodes), thread_count(threads)
+
+        def start() -> NDArray[np.float64]:
+            return np.asarray(degrees * generator(DEFAULT_SEED).uniform(0.5, 1, graph.n_nodes))
+
         vector = least_eigenpair(
-            graph, shift - graph.loops, ones, start, threads, for_vector=True
+            graph, shift - graph.loops, None, start, threads, for_vector=True
         ).vector
     total = vector.sum()
     vector = oriented(vector) if abs(total) < 1e-9 else vector * np.sign(total)
-    return pd.Series(vector, node_index(graph.nodes), name="centrality")
+    return pd.Series(vector, node_index(graph.nodes), name="centrality", copy=False)

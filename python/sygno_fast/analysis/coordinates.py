@@ -1,6 +1,7 @@
 """The layout of the reference library, Sygno, with its arguments."""
 
 from collections.abc import Hashable
+from itertools import repeat
 from typing import NamedTuple
 
 import numpy as np
@@ -67,7 +68,7 @@ def nodes_coordinates(
     kept = slice(low, high + 1)
     order, x, y = order[kept], x[kept], y[kept]
 
-    x = x + (amount("margin", margin) or 0) * np.sign(x)
+    x = x + amount("margin", margin) * np.sign(x)
     if amount("jittering", jittering):
         x += np.random.default_rng(DEFAULT_SEED).uniform(-1, 1, len(x)) * jittering * np.ptp(x)
     if normalize and x.any():
@@ -77,9 +78,11 @@ def nodes_coordinates(
         x = np.copysign(np.log(np.maximum(np.abs(x), least) / least), x)
 
     back = np.argsort(order)
-    points = zip(order[back].tolist(), x[back].tolist(), y[back].tolist(), strict=True)
+    nodes = map(graph.nodes.__getitem__, order[back].tolist())
+    # Point's own constructor is a Python function, and several times slower.
+    points = map(tuple.__new__, repeat(Point), zip(x[back].tolist(), y[back].tolist(), strict=True))
     return Coordinates(
-        pos={graph.nodes[row]: Point(across, up) for row, across, up in points},
+        pos=dict(zip(nodes, points, strict=True)),
         limits=[float(x.min()), float(x.max()), int(y.max()) or _FLAT_HEIGHT],
         rotation=30 * float(np.signbit(x).mean()) - 15,
         least_eigenvalue=round(conflict.value, 4),
@@ -116,8 +119,8 @@ def _stack(
     x: NDArray[np.float64], ranks: NDArray[np.intp]
 ) -> tuple[NDArray[np.intp], NDArray[np.float64], NDArray[np.intp]]:
     """The nodes from left to right and then upwards, with their x and y."""
-    by_x = np.argsort(x, kind="stable")
+    by_x = np.argsort(x)
     starts = np.diff(x[by_x], prepend=-np.inf) > _SAME_X
     stack = starts.cumsum() - 1
     first = np.flatnonzero(starts)[stack]
-    return by_x[np.lexsort((ranks[by_x], stack))], x[by_x][first], np.arange(len(x)) - first
+    return by_x[np.argsort(stack * len(x) + ranks[by_x])], x[by_x][first], np.arange(len(x)) - first

@@ -7,13 +7,16 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 from numpy.typing import NDArray
+from scipy import sparse
 
 from sygno_fast.analysis.blocs import Blocs, blocs
-from sygno_fast.model import read_only
+from sygno_fast.model import Graph, read_only
 from sygno_fast.model.records import Tabular
 
 if TYPE_CHECKING:
     import pandas as pd
+
+_STEP_COLUMNS = ("node", "name", "party", "from_period", "to_period", "from_lineage", "to_lineage")
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -40,37 +43,36 @@ class Flows(Tabular):
 
     def steps(self) -> "pd.DataFrame":
         """A row for each member who sat in two periods running, with their lineage in both."""
-        import pandas as pd
-
-        columns = [
-            "node",
-            "name",
-            "party",
-            "from_period",
-            "to_period",
-            "from_lineage",
-            "to_lineage",
-        ]
-        rows = []
-        for (before, earlier), (after, later) in itertools.pairwise(self.periods.items()):
-            was = dict(zip(earlier.graph.nodes, self.lineages[before][earlier.labels], strict=True))
-            now = zip(
-                later.graph.nodes,
-                later.graph.names,
-                later.parties,
-                self.lineages[after][later.labels],
-                strict=True,
-            )
-            rows += [
-                (node, *about, before, after, was[node], lineage)
-                for node, *about, lineage in now
-                if node in was
-            ]
-        return pd.DataFrame(rows, columns=columns)
+        return self._steps(moved_only=False)
 
     def moves(self) -> "pd.DataFrame":
         """Who moved: the `steps` that change lineage."""
-        return self.steps().query("from_lineage != to_lineage").reset_index(drop=True)
+        return self._steps(moved_only=True)
+
+    def _steps(self, *, moved_only: bool) -> "pd.DataFrame":
+        import pandas as pd
+
+        columns: dict[str, list[Any]] = {name: [] for name in _STEP_COLUMNS}
+        for (before, earlier), (after, later) in itertools.pairwise(self.periods.items()):
+            then, now = _rows_in_both(earlier.graph, later.graph)
+            was, are = (
+                self.lineages[before][earlier.labels[then]],
+                self.lineages[after][later.labels[now]],
+            )
+            kept = (was != are) | (not moved_only)
+            rows = now[kept].tolist()
+            step = (
+                [later.graph.nodes[row] for row in rows],
+                later.graph.names_at(rows),
+                [later.parties[row] for row in rows],
+                [before] * len(rows),
+                [after] * len(rows),
+                was[kept].tolist(),
+                are[kept].tolist(),
+            )
+            for column, values in zip(columns.values(), step, strict=True):
+                column += values
+        return pd.DataFrame(columns)
 
     def __repr__(self) -> str:
         return f"Flows({len(self.periods)} periods, {len(self.moves()):,} moves)"
@@ -88,23 +90,42 @@ def match_groups(periods: Mapping[Hashable, Any]) -> Flows:
     >>> match_groups({2020: blocs(graph, "aab"), 2021: blocs(graph, "aaa")})
     Flows(2 periods, 1 moves)
     """
-    from scipy.optimize import linear_sum_assignment
-
     if not periods:
         raise ValueError("give at least one period")
     studied = {key: blocs(partition) for key, partition in periods.items()}
-    lineages, fresh = {}, itertools.count()
-    was: dict[Hashable, int] = {}
-    earlier = np.zeros(0, np.intp)
-    for period, found in studied.items():
-        shared = np.zeros((len(found.mediating), len(earlier)))
-        now = dict(zip(found.graph.nodes, found.labels.tolist(), strict=True))
-        for node in now.keys() & was.keys():
-            shared[now[node], was[node]] += 1
-        pairs = zip(*linear_sum_assignment(shared, maximize=True), strict=True)
-        matches = {int(group): earlier[match] for group, match in pairs if shared[group, match]}
-        earlier = np.array(
-            [matches[g] if g in matches else next(fresh) for g in range(len(shared))]
-        )
-        lineages[period], was = read_only(earlier), now
+    [(first, earlier), *rest] = studied.items()
+    lineage = np.arange(earlier.labels.max() + 1)
+    lineages, fresh = {first: read_only(lineage)}, len(lineage)
+    for period, later in rest:
+        groups, matches = _best_matching(earlier, later)
+        was, lineage = lineage, np.full(later.labels.max() + 1, -1)
+        lineage[groups] = was[matches]
+        new = np.flatnonzero(lineage < 0)
+        lineage[new] = fresh + np.arange(len(new))
+        lineages[period], earlier, fresh = read_only(lineage), later, fresh + len(new)
     return Flows(studied, lineages)
+
+
+def _rows_in_both(earlier: Graph, later: Graph) -> tuple[NDArray[np.intp], NDArray[np.intp]]:
+    if earlier.nodes == later.nodes:
+        return np.arange(earlier.n_nodes), np.arange(later.n_nodes)
+    places = {node: row for row, node in enumerate(earlier.nodes)}
+    then = np.array([places.get(node, -1) for node in later.nodes])
+    return then[then >= 0], np.flatnonzero(then >= 0)
+
+
+def _best_matching(earlier: Blocs, later: Blocs) -> tuple[NDArray[Any], NDArray[Any]]:
+    """The later groups that have a match, and their matches. Sparse, since groups may be many."""
+    from scipy.sparse.csgraph import min_weight_full_bipartite_matching
+
+    then, now = _rows_in_both(earlier.graph, later.graph)
+    before, after = (int(found.labels.max()) + 1 for found in (earlier, later))
+    pairs, shared = np.unique(
+        later.labels[now] * np.int64(before) + earlier.labels[then], return_counts=True
+    )
+    # Each group may also take a column of its own, which stands for no match.
+    rows = np.append(pairs // before, np.arange(after)).astype(np.int32)
+    columns = np.append(pairs % before, before + np.arange(after)).astype(np.int32)
+    gains = sparse.csr_array((np.append(shared + 1.0, np.ones(after)), (rows, columns)))
+    groups, matches = min_weight_full_bipartite_matching(gains, maximize=True)
+    return groups[matches < before], matches[matches < before]

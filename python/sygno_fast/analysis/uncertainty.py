@@ -16,6 +16,7 @@ from sygno_fast.model.records import Tabular
 from sygno_fast.runtime import (
     DEFAULT_SEED,
     Seed,
+    generator,
     map_in_order,
     require_choice,
     share,
@@ -41,7 +42,7 @@ _MEASURES: Mapping[str, Callable[[Graph], float]] = {
 
 
 def _batches(count: int, rng: Seed) -> Iterator[_Batch]:
-    random = np.random.default_rng(rng)
+    random = generator(rng)
     return ((random.spawn(1)[0], min(_BATCH, count - done)) for done in range(0, count, _BATCH))
 
 

@@ -10,7 +10,14 @@ from numpy.typing import NDArray
 from sygno_fast.balance.eigensolver import Eigenpair, least_eigenpair
 from sygno_fast.model import GraphLike, as_graph, node_frame, read_only
 from sygno_fast.model.records import Tabular
-from sygno_fast.runtime import DEFAULT_SEED, Seed, require_choice, thread_count
+from sygno_fast.runtime import (
+    DEFAULT_SEED,
+    Seed,
+    checked_seed,
+    generator,
+    require_choice,
+    thread_count,
+)
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -90,17 +97,16 @@ def algebraic_conflict(
     """
     graph = as_graph(graph)
     require_choice("laplacian", laplacian, ("plain", "normalized"))
-    random, threads = np.random.default_rng(rng), thread_count(threads)
+    rng, threads = checked_seed(rng), thread_count(threads)
     camps = graph.require_connected("any balanced one would make it all look balanced")
-    degrees, ones = graph.core.absolute_degrees(), np.ones(graph.n_nodes)
-    plain = laplacian == "plain" or graph.n_nodes == 1
-    if graph.core.is_balanced():
-        squares = ones if plain else degrees
+    degrees, plain = graph.core.absolute_degrees(), laplacian == "plain" or graph.n_nodes == 1
+    if graph.core.satisfies(camps):
+        squares = np.ones(graph.n_nodes) if plain else degrees
         pair, normalized = Eigenpair(0.0, camps * np.sqrt(squares / squares.sum()), 0.0), 1.0
     else:
-        diagonal, scale = (degrees, ones) if plain else (ones, degrees**-0.5)
+        diagonal, scale = (degrees, None) if plain else (np.ones(graph.n_nodes), degrees**-0.5)
         pair = least_eigenpair(
-            graph, diagonal, scale, random.standard_normal(graph.n_nodes), threads
+            graph, diagonal, scale, lambda: generator(rng).standard_normal(graph.n_nodes), threads
         )
         normalized = max(
             1 - pair.value / (graph.core.conflict_ceiling(degrees) if plain else 1), 0.0
@@ -118,6 +124,6 @@ def algebraic_conflict(
 
 def oriented(vector: NDArray[np.float64]) -> NDArray[np.float64]:
     # An entry that is 0 by symmetry comes out as rounding noise, whose sign must not pick a camp.
-    signs = np.sign(vector) * (np.abs(vector) > 1e-14)
-    sign = np.sign(signs.sum()) or signs[signs.nonzero()[0][0]]
-    return np.where(signs == 0, 0.0, sign * vector)
+    vector = np.where(np.abs(vector) > 1e-14, vector, 0.0)
+    lead = np.count_nonzero(vector > 0) - np.count_nonzero(vector < 0)
+    return vector if (lead or vector[vector.nonzero()[0][0]]) > 0 else 0.0 - vector

@@ -2,23 +2,22 @@
 
 from collections.abc import Hashable, Sequence
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 import numpy as np
 from numpy.typing import NDArray
 
 from sygno_fast import _core
-from sygno_fast.model import Cast, Graph, GraphLike, Votes, as_graph, node_frame, read_only
-from sygno_fast.model.records import Tabular
-from sygno_fast.networks.pair_counts import MOST_MEMBERS, count_sides
-from sygno_fast.runtime import thread_count
+from sygno_fast.model import Graph, GraphLike, as_graph, node_frame, read_only
+from sygno_fast.model.records import Tabular, rows_by_group
+from sygno_fast.runtime import simd_level, thread_count
 
 if TYPE_CHECKING:
     import pandas as pd
 
 TRIANGLE_KINDS = ("+++", "++-", "+--", "---")
 MOST_NODES_FOR_WALKS = 10_000
-_DENSE_SHARE = 0.15  # of pairs with an edge, from which comparing whole rows is faster
+_NEGLIGIBLE = 40  # a term this far below the largest logarithm is lost to rounding
 
 
 def is_balanced(graph: GraphLike) -> bool:
@@ -29,7 +28,8 @@ def is_balanced(graph: GraphLike) -> bool:
     >>> is_balanced([[0, -1, -1], [-1, 0, 1], [-1, 1, 0]])
     True
     """
-    return as_graph(graph).core.is_balanced()
+    core = as_graph(graph).core
+    return core.satisfies(core.components()[2])
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -51,20 +51,19 @@ class TriangleBalance(Tabular):
     @property
     def value(self) -> float:
         """The share of triangles whose signs multiply to +1; NaN if there is none."""
-        return float(_balanced_share(self.per_node.sum(axis=0)))
+        return _balanced_share(self.per_node.sum(axis=0).tolist())
 
     def to_frame(self) -> "pd.DataFrame":
         columns = dict(zip(TRIANGLE_KINDS, self.per_node.T, strict=True))
-        return node_frame(self.nodes, {**columns, "balance": _balanced_share(self.per_node.T)})
+        shares = list(map(_balanced_share, self.per_node.tolist()))
+        return node_frame(self.nodes, {**columns, "balance": shares})
 
     def __repr__(self) -> str:
         return f"TriangleBalance(value={self.value:.6g}, counts={self.counts})"
 
 
-def _balanced_share(counts: NDArray[np.int64]) -> NDArray[np.float64]:
-    with np.errstate(invalid="ignore"):
-        share: NDArray[np.float64] = (counts[0] + counts[2]) / counts.sum(axis=0)
-    return share
+def _balanced_share(counts: Sequence[int]) -> float:
+    return (counts[0] + counts[2]) / sum(counts) if any(counts) else np.nan
 
 
 def triangle_balance(graph: GraphLike, *, threads: int | None = None) -> TriangleBalance:
@@ -76,28 +75,8 @@ def triangle_balance(graph: GraphLike, *, threads: int | None = None) -> Triangl
     0.0
     """
     graph = as_graph(graph)
-    if graph.n_nodes <= MOST_MEMBERS and len(graph.core.weights) > _DENSE_SHARE * graph.n_nodes**2:
-        counts = _dense_triangles(graph, threads)
-    else:
-        counts = _core.count_triangles(graph.core, thread_count(threads))
+    counts = _core.count_triangles(graph.core, simd_level(), thread_count(threads))
     return TriangleBalance(read_only(counts), graph.nodes)
-
-
-def _dense_triangles(graph: Graph, threads: int | None) -> NDArray[np.int64]:
-    """Read as votes, two rows agree on a node that closes two paths of the same sign."""
-    signs: Any = graph.adjacency_without_loops
-    signs.data = np.where(signs.data > 0, np.uint8(Cast.YEA), np.uint8(Cast.NAY))
-    rows = Votes(casts=signs.toarray(), members=graph.nodes, rollcalls=graph.nodes)
-    both = count_sides(rows, {Cast.YEA: 1, Cast.NAY: -1}, threads)
-    friends = count_sides(rows, {Cast.YEA: 1}, threads).shared
-    twice = np.zeros((graph.n_nodes, 4), np.int64)
-    for own, cast in enumerate((Cast.YEA, Cast.NAY)):
-        edges = rows.casts == int(cast)
-        friendly, alike, common = (
-            (n * edges).sum(axis=1) for n in (friends, both.agree, both.shared)
-        )
-        twice[:, own : own + 3] += np.column_stack([friendly, common - alike, alike - friendly])
-    return twice // 2
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -120,7 +99,9 @@ class WalkBalance:
         """The same ratio for the walks from each node. This needs the eigenvectors too."""
         from scipy.special import logsumexp
 
-        spectra = map(np.linalg.eigh, _sign_matrices(self.graph))
+        _require_few_nodes(self.graph)
+        signs = np.sign(self.graph.core.to_matrix())
+        spectra = map(np.linalg.eigh, (signs, np.abs(signs)))
         signed, unsigned = (logsumexp(values, b=vectors**2, axis=1) for values, vectors in spectra)
         return node_frame(self.graph.nodes, {"balance": np.exp(np.minimum(signed - unsigned, 0))})
 
@@ -128,15 +109,26 @@ class WalkBalance:
         return f"WalkBalance(value={self.value:.6g})"
 
 
-def _sign_matrices(graph: Graph) -> tuple[NDArray[np.float64], NDArray[np.float64]]:
-    if graph.n_nodes > MOST_NODES_FOR_WALKS:
+def _require_few_nodes(graph: Graph) -> None:
+    if (nodes := graph.n_nodes) > MOST_NODES_FOR_WALKS:
         raise ValueError(
-            f"walk balance needs every eigenvalue, which for {graph.n_nodes:,} nodes would take "
-            f"{24 * graph.n_nodes**2 / 1e9:,.0f} GB; the limit is {MOST_NODES_FOR_WALKS:,} nodes, "
+            f"walk balance needs every eigenvalue, which for {nodes:,} nodes would take "
+            f"{24 * nodes**2 / 1e9:,.0f} GB; the limit is {MOST_NODES_FOR_WALKS:,} nodes, "
             "so use triangle_balance or frustration"
         )
-    signs = np.sign(graph.adjacency_without_loops.toarray())
-    return signs, np.abs(signs)
+
+
+def _log_traces(component: _core.SignedGraph) -> tuple[float, float]:
+    """The logarithms of trace exp(A) and trace exp(|A|)."""
+    signs = np.sign(component.to_matrix())
+    signed = np.logaddexp.reduce(np.linalg.eigvalsh(signs))
+    ties, degree = np.abs(signs, out=signs), component.arcs / len(signs)
+    # The largest eigenvalue is at least the mean degree, and all their squares sum to the arcs.
+    if degree - (component.arcs - degree**2) ** 0.5 < _NEGLIGIBLE + np.log(len(ties)):
+        return signed, np.logaddexp.reduce(np.linalg.eigvalsh(ties))
+    from scipy.sparse.linalg import eigsh
+
+    return signed, eigsh(ties, 1, v0=np.ones(len(ties)), return_eigenvectors=False)[0]
 
 
 def walk_balance(graph: GraphLike) -> WalkBalance:
@@ -148,7 +140,10 @@ def walk_balance(graph: GraphLike) -> WalkBalance:
     WalkBalance(value=0.685788)
     """
     graph = as_graph(graph)
-    if graph.core.is_balanced():
+    count, component, camps = graph.core.components()
+    if graph.core.satisfies(camps):
         return WalkBalance(0.0, graph)
-    signed, unsigned = (np.logaddexp.reduce(np.linalg.eigvalsh(m)) for m in _sign_matrices(graph))
+    _require_few_nodes(graph)
+    parts = [graph.core] if count == 1 else map(graph.core.subgraph, rows_by_group(component))
+    signed, unsigned = np.logaddexp.reduce(list(map(_log_traces, parts)))
     return WalkBalance(min(float(signed - unsigned), 0.0), graph)

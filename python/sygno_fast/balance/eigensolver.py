@@ -7,7 +7,7 @@ start that has all but converged.
 import threading
 import warnings
 from collections.abc import Callable
-from typing import NamedTuple, TypeAlias
+from typing import Any, NamedTuple, TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
@@ -19,16 +19,17 @@ from sygno_fast.model import Graph
 _Reals: TypeAlias = NDArray[np.float64]
 _Operator: TypeAlias = Callable[[_Reals], _Reals]
 
-_MOST_NODES_FOR_LAPACK = 80  # below this, a dense solve beats even one step of LOBPCG
+_MOST_NODES_FOR_LAPACK = 110  # below this, a dense solve beats even one step of LOBPCG
 # The residual allowed: a share of the eigenvalue, whose own error is about its square, or else
 # what rounding leaves of the largest degree.
-RELATIVE_RESIDUAL = 1e-6
+_RELATIVE_RESIDUAL = 1e-6
 _ROUNDING_RESIDUAL = 1e-14
 _VECTOR_RESIDUAL = 2e-12
 _FIRST_ITERATIONS = 400  # by then, most graphs that scaling alone can solve are solved
 _MORE_ITERATIONS = 20_000
 _FACTORED_ITERATIONS = 500
 _RESTARTS = 4
+_MOST_ARCS_PER_TREE_NODE = 2.1
 _WIDEST_SEPARATOR = 4000  # factoring makes it dense: a few seconds
 
 # catch_warnings changes global state, so two threads must not be inside it at once.
@@ -48,48 +49,66 @@ class Eigenpair(NamedTuple):
 def least_eigenpair(
     graph: Graph,
     diagonal: _Reals,
-    scale: _Reals,
-    start: _Reals,
+    scale: _Reals | None,
+    start: Callable[[], _Reals],
     threads: int,
     *,
     for_vector: bool = False,
 ) -> Eigenpair:
-    """Of diag(diagonal) - S A S, with S = diag(scale). It converges or raises.
+    """Of diag(diagonal) - S A S, with S = diag(scale) if given. It converges or raises.
 
     `start` must be partly random: any fixed one could be orthogonal to the answer, and end on
     another eigenvector. `for_vector` is for a shifted adjacency matrix, whose vector is the answer.
     """
-    size = float(diagonal.max())  # LOBPCG's own tests assume a matrix of about unit size
-    problem = _Problem(graph, diagonal / size, scale / np.sqrt(size), threads, for_vector)
     if graph.n_nodes <= _MOST_NODES_FOR_LAPACK:
-        pair = problem.solve_dense()
-    else:
-        pair = problem.solve(start)
-        if pair.residual > problem.tolerance(pair):
-            raise ConvergenceError(
-                f"the eigenvector did not converge: its residual is {pair.residual * size:.2g}; "
-                "frustration() needs no eigenvector"
-            )
+        return _solve_dense(graph, diagonal, scale)
+    size = float(diagonal.max())  # LOBPCG's own tests assume a matrix of about unit size
+    problem = _Problem(graph, diagonal / size, scale, 1 / size, threads, for_vector)
+    pair = problem.solve(start())
+    if pair.residual > problem.tolerance(pair):
+        raise ConvergenceError(
+            f"the eigenvector did not converge: its residual is {pair.residual * size:.2g}; "
+            "frustration() needs no eigenvector"
+        )
     return Eigenpair(max(pair.value, 0) * size, pair.vector, pair.residual * size)
+
+
+def _solve_dense(graph: Graph, diagonal: _Reals, scale: _Reals | None) -> Eigenpair:
+    from scipy.linalg import lapack  # eigh's checks take longer than the solve
+
+    matrix = graph.core.to_matrix()
+    matrix *= -1 if scale is None else -np.outer(scale, scale)
+    matrix.flat[:: len(matrix) + 1] = diagonal
+    _, vectors, _, _, failed = lapack.dsyevr(matrix, range="I", il=1, iu=1)
+    if failed:
+        raise ConvergenceError("LAPACK found no eigenvector; frustration() needs none")
+    vector = vectors[:, 0]
+    image = matrix @ vector
+    value = float(vector @ image)
+    image -= value * vector
+    return Eigenpair(max(value, 0), vector, float(image @ image) ** 0.5)
 
 
 class _Problem:
     def __init__(
-        self, graph: Graph, diagonal: _Reals, scale: _Reals, threads: int, for_vector: bool
+        self,
+        graph: Graph,
+        diagonal: _Reals,
+        scale: _Reals | None,
+        factor: float,
+        threads: int,
+        for_vector: bool,
     ) -> None:
-        self._graph, self._diagonal, self._scale = graph, diagonal, scale
-        self._relative = _VECTOR_RESIDUAL if for_vector else RELATIVE_RESIDUAL
-        self._laplacian = _core.Laplacian(graph.core, diagonal, scale, not for_vector, threads)
+        self._graph, self._diagonal, self._scale, self._factor = graph, diagonal, scale, factor
+        self._for_vector = for_vector
+        # Where the diagonal is only a shift, a spanning tree helps only if it is most of the graph.
+        by_tree = not for_vector or graph.core.arcs < _MOST_ARCS_PER_TREE_NODE * graph.n_nodes
+        scales = np.zeros(0) if scale is None else scale
+        self._laplacian = _core.Laplacian(graph.core, diagonal, scales, factor, by_tree, threads)
+        self._relative = _VECTOR_RESIDUAL if for_vector else _RELATIVE_RESIDUAL
 
     def tolerance(self, pair: Eigenpair) -> float:
         return max(self._relative * pair.value, _ROUNDING_RESIDUAL)
-
-    def solve_dense(self) -> Eigenpair:
-        from scipy.linalg import eigh
-
-        weights = self._graph.adjacency_without_loops.toarray()
-        matrix = np.diag(self._diagonal) - self._scale[:, None] * weights * self._scale
-        return self._measure(eigh(matrix, subset_by_index=(0, 0), check_finite=False)[1][:, 0])
 
     def solve(self, start: _Reals) -> Eigenpair:
         pair = self._approach(start, _FIRST_ITERATIONS)
@@ -97,6 +116,8 @@ class _Problem:
             if self._factors_cheaply():
                 return self._finish(pair, self._inverse(), _FACTORED_ITERATIONS)
             pair = self._approach(pair.vector, _MORE_ITERATIONS)
+        if self._for_vector and pair.residual <= self.tolerance(pair):
+            return pair  # LOBPCG would add nothing, and leave BLAS's threads spinning
         return self._finish(pair, lambda block: block / self._diagonal[:, None], 10)
 
     def _measure(self, vector: _Reals) -> Eigenpair:
@@ -148,10 +169,12 @@ class _Problem:
     def _inverse(self) -> _Operator:
         from scipy.sparse.linalg import splu
 
-        scale = sparse.diags_array(self._scale)
+        weights: Any = self._factor * self._graph.adjacency_without_loops
+        if self._scale is not None:
+            weights = sparse.diags_array(self._scale) @ weights @ sparse.diags_array(self._scale)
         definite = sparse.diags_array(self._diagonal * (1 + _ROUNDING_RESIDUAL))
         factors = splu(
-            (definite - scale @ self._graph.adjacency_without_loops @ scale).tocsc(),
+            (definite - weights).tocsc(),
             permc_spec="MMD_AT_PLUS_A",
             diag_pivot_thresh=0,
             options={"SymmetricMode": True},

@@ -13,11 +13,12 @@ from sygno_fast import _core
 from sygno_fast.balance.semidefinite import semidefinite_bound, semidefinite_nanoseconds
 from sygno_fast.model import Graph, GraphLike, as_graph, node_frame, read_only
 from sygno_fast.model.graph import contradicts
-from sygno_fast.model.records import Tabular
+from sygno_fast.model.records import Tabular, rows_by_group
 from sygno_fast.runtime import (
     DEFAULT_SEED,
     Seed,
-    amount,
+    generator,
+    limits,
     search_options,
     search_progress,
 )
@@ -28,7 +29,7 @@ if TYPE_CHECKING:
 _Camps = NDArray[np.int8]
 _Report = Callable[[float, float], None]
 
-_SEMIDEFINITE_SHARE = 0.5  # of the annealing's time, at most; the packing has the other half
+_WIDE_GAP = 0.05  # by default, only a wider one is worth the semidefinite bound's time
 _TIMED_SEMIDEFINITE_SHARE = 0.1  # of a time limit
 _MOST_SEMIDEFINITE_NANOSECONDS = 1e8
 _SEARCH_SHARE_WHEN_EXACT = 0.1
@@ -121,7 +122,7 @@ def frustration(
     >>> frustration([[0, 5, -2], [5, 0, 0.25], [-2, 0.25, 0]])
     Frustration(value=0.25, optimal, normalized=0.9310)
     """
-    time_limit, stop_at = amount("time_limit", time_limit), amount("stop_at", stop_at)
+    time_limit, stop_at = limits(time_limit, stop_at)
     if exact:
         from sygno_fast.balance.branch_and_cut import require_highs
 
@@ -129,7 +130,7 @@ def frustration(
         if stop_at is not None:
             raise ValueError("stop_at skips the bound that exact=True is for; give only one")
     deadline = time.monotonic() + (math.inf if time_limit is None else time_limit)
-    graph, random = as_graph(graph), np.random.default_rng(rng)
+    graph, random = as_graph(graph), generator(rng)
     reduction, unit = _core.Reduction(graph.core), graph.core.weight_unit()
     kernel, offset = reduction.kernel, reduction.offset
 
@@ -149,10 +150,8 @@ def frustration(
 
         target = None if stop_at is None else max(stop_at - offset, 0)
         options = search_options(seconds, target, unit, random, threads, report)
-        least = cost / _SEMIDEFINITE_SHARE if affordable else 0
-        camps, value, bound, annealed = _core.minimize_frustration(kernel, options, least)
-        earned = time_limit is not None or cost <= _SEMIDEFINITE_SHARE * annealed
-        if affordable and earned and bound < value:
+        camps, value, bound = _core.minimize_frustration(kernel, options)
+        if affordable and bound < value * (1 - _WIDE_GAP if time_limit is None else 1):
             bound = max(bound, _core.round_bound(semidefinite_bound(kernel, random), value, unit))
         if exact and bound < value:
             camps, value, exact_bound = _solve_exactly(kernel, camps, unit, deadline, report)
@@ -174,9 +173,7 @@ def _solve_exactly(
     """The camps, their value and a bound; a component at a time, the smallest first."""
     from sygno_fast.balance.branch_and_cut import BranchAndCut
 
-    _, component, _ = kernel.components()
-    order = np.argsort(component, kind="stable").astype(np.int32)
-    pieces = np.split(order, np.cumsum(np.bincount(component))[:-1])
+    pieces = rows_by_group(kernel.components()[1])
     value, bound, proven = kernel.frustrated_weight(camps), 0.0, True
     for nodes in sorted((nodes for nodes in pieces if len(nodes) > 2), key=len):
         piece = Graph(

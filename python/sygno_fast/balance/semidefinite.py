@@ -18,7 +18,7 @@ _DENSE_SHARE = 0.05  # of pairs with an edge, from which dense products are fast
 
 def semidefinite_nanoseconds(graph: _core.SignedGraph) -> float:
     """About how long the bound takes."""
-    nodes, arcs = len(graph.offsets) - 1, len(graph.weights)
+    nodes, arcs = len(graph.offsets) - 1, graph.arcs
     return 0.035 * nodes**3 + _ITERATIONS * (min(8 * arcs, 0.4 * nodes**2) + 100 * nodes + 1e4)
 
 
@@ -26,9 +26,12 @@ def semidefinite_bound(graph: _core.SignedGraph, random: np.random.Generator) ->
     from scipy.linalg import eigh
 
     size = np.abs(graph.weights).max()
-    weights = to_csr(graph) / size
-    nodes, dense = weights.shape[0], weights.toarray()
-    single = (dense if weights.nnz > _DENSE_SHARE * nodes**2 else weights).astype(np.float32)
+    dense = graph.to_matrix()
+    dense /= size
+    nodes = len(dense)
+    single = (dense if graph.arcs > _DENSE_SHARE * nodes**2 else to_csr(graph) / size).astype(
+        np.float32
+    )
     vectors = earlier = random.standard_normal((nodes, _RANK), np.float32)
     for _ in range(_ITERATIONS):
         ahead = vectors + _MOMENTUM * (vectors - earlier)

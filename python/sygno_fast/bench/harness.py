@@ -18,7 +18,7 @@ from sygno_fast.bench import kinds, ways
 from sygno_fast.bench.races import Input, Job, Row, only, race
 from sygno_fast.runtime import with_progress
 
-LEAST_SECONDS = 0.1  # of repeated calls, for each contender
+_LEAST_SECONDS = 0.1  # of repeated calls, for each contender
 
 _PEERS = {
     "bioimage-cpp": "bioimage_cpp.graph.multicut",
@@ -35,7 +35,14 @@ _LAZY = (
     "scipy.sparse.csgraph scipy.sparse.linalg bs4.dammit xopen sygno_fast.backend "
     "sygno_fast.clustering.levels"
 )
-_CONVERTING = only("as_graph", "read_graph", "get_nodes_position", "sygno-fast analyze")
+_CONVERTING = only(
+    "as_graph",
+    "read_graph",
+    "read_votes",
+    "topic_network",
+    "get_nodes_position",
+    "sygno-fast analyze",
+)
 
 
 def load_jobs() -> Sequence[Job]:
@@ -64,11 +71,19 @@ def setting() -> dict[str, Any]:
 
 def _on_larger_inputs(job: Job, form: str) -> bool:
     """Each job once, and each conversion once."""
-    return (form == job.forms[0] and not job.way) or _CONVERTING(job, form)
+    return (form == job.forms[0] and not job.way and not job.partial) or _CONVERTING(job, form)
+
+
+def _in_process_once(job: Job, form: str) -> bool:
+    return form == job.forms[0] and job.way != ways.COMMAND and not job.name.startswith("plot.")
+
+
+def _on_two_million_nodes(job: Job, form: str) -> bool:
+    return _on_larger_inputs(job, form) or (job.name, job.way) == ("louvain", ways.BACKEND)
 
 
 def simulated_inputs(*, quick: bool) -> Iterator[Input]:
-    """Each kind through every way in, and then at 10 and 100 times the edges or pairs."""
+    """Each kind through every way in, and then at 10 and 100 times the edges, pairs or rows."""
     yield Input("none", lambda: None)
     yield Input("20 nodes", partial(kinds.GRAPHS["no structure"], 20))
     yield Input("20 members", partial(sf.simulate_votes, 20, 200))
@@ -77,39 +92,29 @@ def simulated_inputs(*, quick: bool) -> Iterator[Input]:
         (kinds.CHAMBERS, (150, 475, 1500)),
         ({"topics": kinds.topics}, (10_000, 100_000, 1_000_000)),
     )
-    for makers, sizes in families:
+    for makers, (small, medium, large) in families:
         for kind, make in makers.items():
-            names = [f"{kind}, {word}" for word in ("small", "medium", "large")]
             if quick:
-                yield Input(names[0], partial(make, sizes[0]), lambda job, form: form == job.forms[0] and job.way != ways.COMMAND)
+                yield Input(f"{kind} S", partial(make, small), _in_process_once)
                 continue
-            yield Input(names[0], partial(make, sizes[0]))
-            for name, size, tenth in zip(names[1:], sizes[1:], names, strict=False):
-                wanted = only("topic_network") if kind == "topics" else _on_larger_inputs
-                yield Input(name, partial(make, size), wanted, tenth=tenth)
+            yield Input(f"{kind} S", partial(make, small))
+            yield Input(f"{kind} M", partial(make, medium), _on_larger_inputs, tenth=f"{kind} S")
+            yield Input(f"{kind} L", partial(make, large), _on_larger_inputs, tenth=f"{kind} M")
     if not quick:
         yield Input(
-            "2 million nodes",
-            partial(kinds.GRAPHS["power-law"], 2_000_000),
-            lambda job, form: _on_larger_inputs(job, form) or (job.name, job.way) == ("louvain", ways.BACKEND),
+            "2 million nodes", partial(kinds.power_law, 2_000_000, 2), _on_two_million_nodes
         )
 
 
-def run(
-    inputs: Sequence[Input], jobs: Sequence[Job], *, least_seconds: float = LEAST_SECONDS
-) -> pd.DataFrame:
+def run(inputs: Sequence[Input], jobs: Sequence[Job], *, quick: bool = False) -> pd.DataFrame:
     """A `Row` for each job, way in and input, with how its time grew from a tenth of the size."""
     shown = with_progress(inputs, "inputs", len(inputs), None)
     rows = pd.DataFrame(
-        [row for given in shown for row in race(given, jobs, least_seconds)], columns=Row._fields
+        [row for given in shown for row in race(given, jobs, 0 if quick else _LEAST_SECONDS)],
+        columns=Row._fields,
     )
     if rows.empty:
         raise ValueError("no job applies to these inputs")
     smaller = rows.set_index(["job", "way", "input"])["ms"].groupby(level=[0, 1, 2]).first()
     before = smaller.reindex(pd.MultiIndex.from_frame(rows[["job", "way", "tenth"]]))
     return rows.drop(columns="tenth").assign(growth=rows["ms"] / before.to_numpy())
-
-
-def matching(items: Sequence[Any], text: str | None) -> list[Any]:
-    """The jobs or inputs with this text in their name."""
-    return [item for item in items if (text or "").casefold() in item.name.casefold()]

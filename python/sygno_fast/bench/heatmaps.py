@@ -1,12 +1,9 @@
 """The US Congress paper's Figures 9 and 10, with our speed-up and quality beside them."""
 
 import itertools
-import os
-import platform
+from collections.abc import Callable, Mapping
 from functools import partial
-from importlib.metadata import version
 from pathlib import Path
-from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -14,15 +11,13 @@ from matplotlib.axes import Axes
 from matplotlib.colors import LogNorm, Normalize
 from matplotlib.figure import Figure
 
-from sygno_fast.balance import algebraic_conflict, frustration
-from sygno_fast.bench.races import median_seconds, race_annealer, race_eigensolvers
+from sygno_fast.bench import harness, ways
+from sygno_fast.bench.races import CHASE, Input, only
 from sygno_fast.io import random_signed_graph, read_voteview
 from sygno_fast.model import Graph
 from sygno_fast.networks import threshold_network
 from sygno_fast.report.document import Item, Report
-from sygno_fast.runtime import build_info, with_progress
 
-_PEER_SWEEPS = 1000  # its default
 _PANELS = (
     ("frustration_ms", "Frustration with its bound, ms", "{:.3g}"),
     ("annealer_speedup", "Speed-up to dwave-samplers' value", "{:.0f}"),
@@ -39,12 +34,13 @@ def timing_report(senates: Path | None, *, quick: bool) -> Report:
         raise ValueError(f"{senates} has no Senate file, such as S116_votes.csv")
     sizes = (100, 300) if quick else range(100, 1001, 100)
     shares = (10, 50, 90) if quick else range(10, 91, 10)
-    repeats = 1 if quick else 3
     cells = list(itertools.product(sizes, shares))
-    grid = pd.DataFrame(
-        [_cell(*cell, repeats) for cell in with_progress(cells, "networks", len(cells), None)]
+    graphs = {f"{n} nodes, {p}%": partial(random_signed_graph, n, p / 100) for n, p in cells}
+    grid = pd.DataFrame(cells, columns=["nodes", "flipped_percent"]).join(
+        _timings(graphs, quick).reset_index(drop=True)
     )
-    chambers = pd.DataFrame([_senate(f, repeats) for f in files[:: 8 if quick else 1]])
+    senate_graphs = {file.name: partial(_senate, file) for file in files[:: 8 if quick else 1]}
+    chambers = _timings(senate_graphs, quick).rename_axis("senate") if files else pd.DataFrame()
     conclusions = _conclusions(grid)
     tables = [Item("networks", "Simulated networks", lambda: grid)]
     figures = [
@@ -57,54 +53,32 @@ def timing_report(senates: Path | None, *, quick: bool) -> Report:
     if files:
         tables.append(Item("senates", "Senates", lambda: chambers))
         figures.append(Item("senates", "The paper's Figure 9.", partial(_draw_senates, chambers)))
-    peers = {name: version(name) for name in ("dwave-samplers", "scipy")}
-    data = {"build": build_info(), "hardware": _hardware(), "peers": peers}
-    return Report("Timings", conclusions, [conclusions], data, tables, figures)
+    return Report("Timings", conclusions, [conclusions], harness.setting(), tables, figures)
 
 
-def _hardware() -> dict[str, Any]:
-    listing = Path("/proc/cpuinfo")
-    lines = listing.read_text().splitlines() if listing.exists() else []
-    models = (line.partition(":")[2].strip() for line in lines if line.startswith("model name"))
-    return {
-        "cpu": next(models, platform.processor()),
-        "cpus": os.cpu_count(),
-        "system": platform.system(),
-    }
+def _senate(path: Path) -> Graph:
+    return threshold_network(read_voteview(path))
 
 
-def _our_times(graph: Graph, repeats: int) -> dict[str, float]:
-    found = frustration(graph)
-    return {
-        "frustration": found.value,
-        "gap_percent": 100 * found.gap,
-        "frustration_ms": 1e3 * median_seconds(partial(frustration, graph), repeats),
-        "conflict_ms": 1e3 * median_seconds(partial(algebraic_conflict, graph), 3 * repeats),
-    }
-
-
-def _cell(nodes: int, percent: int, repeats: int) -> dict[str, Any]:
-    graph = random_signed_graph(nodes, percent / 100)
-    ours = _our_times(graph, repeats)
-    annealer, solver = (
-        race_annealer(graph, _PEER_SWEEPS, 2 * repeats - 1),
-        race_eigensolvers(graph, 2 * repeats - 1),
+def _timings(graphs: Mapping[str, Callable[[], Graph]], quick: bool) -> pd.DataFrame:
+    wanted = only("frustration", "algebraic_conflict", forms=[ways.NATIVE])
+    inputs = [Input(name, load, wanted) for name, load in graphs.items()]
+    rows = harness.run(inputs, harness.load_jobs(), quick=quick).set_index(["job", "input"])
+    search, chase, solver = (
+        rows.loc[[job]].droplevel("job").reindex(list(graphs))
+        for job in ("frustration", f"frustration{CHASE}", "algebraic_conflict")
     )
-    return {
-        "nodes": nodes,
-        "flipped_percent": percent,
-        **ours,
-        **{f"annealer_{key}": value for key, value in annealer._asdict().items()},
-        **{f"eigensolver_{key}": value for key, value in solver._asdict().items()},
-        "annealer_speedup": annealer.speedup,
-        "eigensolver_speedup": solver.speedup,
-        "below_peer": annealer.peer_value - ours["frustration"],
+    columns = {
+        "frustration": search["answer"],
+        "gap_percent": 100 * (1 - search["lower_bound"] / search["answer"]).fillna(0),
+        "frustration_ms": search["ms"],
+        "conflict_ms": solver["ms"],
+        "annealer_speedup": chase["ratio"],
+        "eigensolver_peer": solver["peer"],
+        "eigensolver_speedup": solver["ratio"],
+        "below_peer": search["peer_answer"] - search["answer"],
     }
-
-
-def _senate(path: Path, repeats: int) -> dict[str, Any]:
-    graph = threshold_network(read_voteview(path)).largest_component()
-    return {"senate": graph.title, **_our_times(graph, repeats)}
+    return pd.DataFrame(columns)
 
 
 def _heatmap(ax: Axes, table: pd.DataFrame, title: str, form: str, logarithmic: bool) -> None:

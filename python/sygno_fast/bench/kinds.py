@@ -35,11 +35,11 @@ def _dense(size: int) -> Graph:
     return Graph.from_adjacency(matrix + matrix.T)
 
 
-def _power_law(nodes: int) -> Graph:
-    """Chung and Lu's model, with an exponent of 2.5."""
+def power_law(nodes: int, edges_per_node: int = _EDGES_PER_NODE) -> Graph:
+    """Each node has a few edges, whose other ends give degrees with an exponent of 2.5."""
     random = _random()
-    ranks = (nodes * random.random((2, _EDGES_PER_NODE * nodes)) ** 3).astype(np.intp)
-    return _signed(nodes, *random.permutation(nodes)[ranks])
+    ranks = (nodes * random.random(edges_per_node * nodes) ** 3).astype(np.intp)
+    return _signed(nodes, np.arange(len(ranks)) % nodes, random.permutation(nodes)[ranks])
 
 
 def _grid(nodes: int) -> Graph:
@@ -54,12 +54,13 @@ def _components(nodes: int) -> Graph:
 
 
 def _unstructured(nodes: int) -> Graph:
-    return _signed(nodes, *_random().integers(nodes, size=(2, _EDGES_PER_NODE * nodes)), 0.5)
+    first, second = _random().integers(nodes, size=(2, _EDGES_PER_NODE * nodes))
+    return _signed(nodes, first, second, 0.5)
 
 
 GRAPHS: Mapping[str, Callable[[int], Graph]] = {
     "dense": _dense,
-    "power-law": _power_law,
+    "power-law": power_law,
     "grid": _grid,
     "star": lambda nodes: _signed(nodes, np.zeros(nodes, int), np.arange(nodes)),
     "path": lambda nodes: _signed(nodes, np.arange(nodes - 1), np.arange(1, nodes)),
@@ -70,7 +71,9 @@ GRAPHS: Mapping[str, Callable[[int], Graph]] = {
 
 def _chamber(casts: Any, parties: Any) -> Votes:
     attributes = Attributes({"party": [f"Party {party}" for party in parties]})
-    return replace(simulate_votes(*casts.shape), casts=casts.astype(np.uint8), attributes=attributes)
+    return replace(
+        simulate_votes(*casts.shape), casts=casts.astype(np.uint8), attributes=attributes
+    )
 
 
 def _many_parties(members: int) -> Votes:
@@ -89,7 +92,9 @@ def _half_missing(members: int) -> Votes:
 
 
 def _coin_tosses(members: int) -> Votes:
-    return _chamber(_random().choice([Cast.YEA, Cast.NAY], (members, _ROLLCALLS)), np.arange(members) % 2)
+    return _chamber(
+        _random().choice([Cast.YEA, Cast.NAY], (members, _ROLLCALLS)), np.arange(members) % 2
+    )
 
 
 CHAMBERS: Mapping[str, Callable[[int], Votes]] = {

@@ -68,7 +68,6 @@ class Job:
     forms: Sequence[str] = (ways.NATIVE,)
     way: str = ""
     answer: Callable[[Any, Any], float] = lambda subject, result: math.nan
-    note: Callable[[Any], str] = lambda result: ""
     better: int = 0
     tolerance: float = 1e-8
     chase: Callable[..., Any] | None = None
@@ -111,15 +110,15 @@ class Row(NamedTuple):
     partial: bool
     verdict: str
     answer: float
+    lower_bound: float
     peer_answer: float
     megabytes: float
     peer_megabytes: float
-    note: str
+    problem: str
     tenth: str
 
 
 def race(given: Input, jobs: Iterable[Job], least_seconds: float) -> Iterator[Row]:
-    """Each call is repeated for `least_seconds`; if that is 0, it runs once with no warm-up."""
     data = given.load()
     subject_of = cache(lambda make: make(data))
     with tempfile.TemporaryDirectory() as scratch:
@@ -162,7 +161,9 @@ class _Race:
         if self.job.name in self.given.known and self.form == ways.NATIVE:
             known = Timing(math.nan, answer=self.given.known[self.job.name])
             if self.job.chase:
-                yield self._row(CHASE_KNOWN, self._chase(known.answer, _KNOWN_VALUE_SECONDS), "", known)
+                yield self._row(
+                    CHASE_KNOWN, self._chase(known.answer, _KNOWN_VALUE_SECONDS), "", known
+                )
             else:
                 yield self._row("", ours, "", known)
 
@@ -193,7 +194,8 @@ class _Race:
 
     def _chase(self, value: float, seconds: float) -> Timing:
         target = max(value, 0) * (1 + self.job.tolerance)
-        search = partial(self.job.chase or same, stop_at=target, time_limit=seconds, threads=1)
+        assert self.job.chase
+        search = partial(self.job.chase, stop_at=target, time_limit=seconds, threads=1)
         chaser = self.job.ours._replace(run=lambda form, seed: search(form, rng=seed))
         return self._time(chaser, _OUR_LIMIT)
 
@@ -206,9 +208,10 @@ class _Race:
                 return partial(contender.run, contender.convert(source))
             return lambda seed: contender.run(contender.convert(source), seed)
 
-        def judge(result: Any) -> tuple[float, str]:
-            note = self.job.note(result) if contender is self.job.ours else ""
-            return float(self.job.answer(self.subject, result)), note
+        def judge(result: Any) -> tuple[float, float]:
+            return float(self.job.answer(self.subject, result)), getattr(
+                result, "lower_bound", math.nan
+            )
 
         return measure(prepare, judge, limit=limit, least_seconds=self.least_seconds)
 
@@ -227,10 +230,11 @@ class _Race:
             partial=self.job.partial,
             verdict=verdict,
             answer=ours.answer,
+            lower_bound=ours.lower_bound,
             peer_answer=peer.answer,
             megabytes=ours.megabytes,
             peer_megabytes=peer.megabytes,
-            note=ours.problem or (f"the peer {peer.problem}" if peer.problem else ours.note),
+            problem=ours.problem or (peer.problem and f"the peer {peer.problem}"),
             tenth=self.given.tenth,
         )
 

@@ -44,7 +44,8 @@ def _line(job: str, rows: pd.DataFrame, where: str) -> dict[str, str]:
         mean = np.exp(np.log(rows["ratio"]).mean())
     return {
         "Job": job,
-        "Peer": "; ".join(rows["peer"].unique()) + " (a part of the job)" * bool(rows["partial"].any()),
+        "Peer": "; ".join(rows["peer"].unique())
+        + " (a part of the job)" * bool(rows["partial"].any()),
         "Rows": where,
         "ms": " to ".join(dict.fromkeys(map(_figure, (rows["ms"].min(), rows["ms"].max())))),
         "Ratio": _ratio(mean),
@@ -89,7 +90,9 @@ def draw_ratios(rows: pd.DataFrame, by: str, figure: Figure) -> None:
             ax.scatter(ratios, heights[own], 12, color, alpha=0.7, linewidths=0, label=standing)
     ax.axvline(1, color="#222222", linewidth=0.8)
     ax.set(xscale="log", xlim=(0.008, 1300), ylim=(len(names) - 0.4, -0.6), axisbelow=True)
-    ax.set_xticks([0.01, 0.1, 1, 2, 10, 100, 1000], ["≤0.01", "0.1", "1", "2", "10", "100", "≥1,000"])
+    ax.set_xticks(
+        [0.01, 0.1, 1, 2, 10, 100, 1000], ["≤0.01", "0.1", "1", "2", "10", "100", "≥1,000"]
+    )
     ax.xaxis.set_minor_formatter(NullFormatter())
     ax.set_yticks(range(len(names)), map(str, names), fontsize=8, **AS_TEXT)
     ax.set_xlabel("The peer's time over ours")

@@ -1,4 +1,5 @@
-"""Timing one contender in a forked process, which can be stopped and has a memory peak of its own."""
+"""Timing one contender in a forked process, which can be stopped and has a memory peak of its
+own."""
 
 import ctypes
 import gc
@@ -35,7 +36,7 @@ class Timing(NamedTuple):
     seconds: float
     megabytes: float = math.nan
     answer: float = math.nan
-    note: str = ""
+    lower_bound: float = math.nan
     problem: str = ""
 
 
@@ -72,7 +73,7 @@ def _with_peak(call: Call) -> tuple[float, float, Any]:
 
 def _time(
     prepare: Callable[[], Call],
-    judge: Callable[[Any], tuple[float, str]],
+    judge: Callable[[Any], tuple[float, float]],
     least_seconds: float,
     parent: Connection,
 ) -> Timing:
@@ -81,28 +82,28 @@ def _time(
     first, megabytes, result = _with_peak(call)
     parent.send(None)
     seconds, judged = [first], [judge(result)]
-    if first < _WARM_UP_UNDER_SECONDS and least_seconds and not isinstance(result, Process):
-        megabytes = _with_peak(call)[1]  # the first call also paged in the libraries
-    if first < _WARM_UP_UNDER_SECONDS and least_seconds:
+    if first < _WARM_UP_UNDER_SECONDS:
+        if not isinstance(result, Process):
+            megabytes = _with_peak(call)[1]  # the first call also paged in the libraries
         seconds, judged, spent = [], [], 0.0
-        while len(seconds) < _LEAST_CALLS or spent < least_seconds:
+        while spent < least_seconds or len(seconds) < (_LEAST_CALLS if least_seconds else 1):
             began = time.perf_counter()
             result = call(len(seconds) % _SEEDS)
             seconds.append(time.perf_counter() - began)
             spent += seconds[-1]
             judged += [judge(result)] if len(judged) < _SEEDS else []
-    answer, note = sorted(judged)[len(judged) // 2]
-    return Timing(statistics.median(seconds), megabytes, answer, note)
+    answer, bound = sorted(judged)[len(judged) // 2]
+    return Timing(statistics.median(seconds), megabytes, answer, bound)
 
 
 def measure(
     prepare: Callable[[], Call],
-    judge: Callable[[Any], tuple[float, str]],
+    judge: Callable[[Any], tuple[float, float]],
     *,
     limit: float,
     least_seconds: float,
 ) -> Timing:
-    """Times what `prepare` returns, for `least_seconds` or, if that is 0, once.
+    """Times what `prepare` returns, for `least_seconds` or, if that is 0, once after warming up.
 
     It is stopped if its first call takes over `limit` seconds.
     """

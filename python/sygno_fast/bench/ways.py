@@ -7,11 +7,11 @@ from typing import Any
 import numpy as np
 import pandas as pd
 import pyarrow as pa
-from pyarrow import csv
 
 from sygno_fast.bench.peers.forms import Edges
 from sygno_fast.bench.peers.votes import Ballots
 from sygno_fast.io import read_graph, read_votes, read_voteview
+from sygno_fast.io.files import write_columns
 from sygno_fast.model import Cast, Graph, Votes, number_groups
 
 # Our own object. Only here is each peer's conversion to its own form left out of the time.
@@ -28,11 +28,7 @@ _SIGNS = np.array([0, 1, -1, 0, -1, 0], np.int8)
 
 
 def _save(table: Any, path: Path) -> Path:
-    """With no quotes, as most programs write it."""
-    table = pa.table(table)
-    with path.open("wb") as file:
-        file.write(f"{','.join(table.column_names)}\n".encode())
-        csv.write_csv(table, file, csv.WriteOptions(include_header=False, quoting_style="none"))
+    write_columns(dict(table), path, quoted=False)
     return path
 
 
@@ -67,7 +63,9 @@ def _voteview(votes: Votes, folder: Path, stem: str, sittings: int) -> Path:
         "cast_code": _CODES[votes.casts[member, rollcall]],
         "prob": np.full(len(member), 99.5),
     }
-    return _save(place(rollcall * sittings // votes.shape[1]) | columns, folder / f"{stem}_votes.csv")
+    return _save(
+        place(rollcall * sittings // votes.shape[1]) | columns, folder / f"{stem}_votes.csv"
+    )
 
 
 _OF_GRAPHS: Mapping[str, Callable[[Graph, Path], Any]] = {
@@ -102,7 +100,9 @@ def for_peers(source: Any) -> Any:
         return Edges(source.n_nodes, *source.edge_arrays())
     if isinstance(source, Votes):
         abstained = (source.casts == int(Cast.ABSTAIN)).astype(np.float32)
-        return Ballots(_SIGNS[source.casts], _parties(source), abstained if abstained.any() else None)
+        return Ballots(
+            _SIGNS[source.casts], _parties(source), abstained if abstained.any() else None
+        )
     return source
 
 

@@ -28,7 +28,7 @@ from sygno_fast.report.chamber import chamber_report
 from sygno_fast.report.community_study import community_report
 from sygno_fast.report.document import one_line
 from sygno_fast.report.over_time import paper_report, series_report
-from sygno_fast.runtime import with_progress
+from sygno_fast.runtime import require_choice, with_progress
 
 _PAPERS_CONGRESSES = range(77, 118)
 
@@ -322,6 +322,33 @@ def heatmaps(out: Path, senates: Path | None, quick: bool) -> None:
     from sygno_fast.bench.heatmaps import timing_report
 
     Output(out, as_json=False).show(timing_report(senates, quick=quick), {})
+
+
+@commands.command()
+@input_options
+@click.option("--quick", is_flag=True, help="Time each call once, and only small simulated inputs.")
+@click.option(
+    "--job",
+    "names",
+    multiple=True,
+    metavar="NAME",
+    help="Only this job, such as louvain. May be repeated.",
+)
+@output_options
+def bench(given: Input, output: Output, quick: bool, names: Sequence[str]) -> None:
+    """Time every function and command beside its peers: on FILES, or else on simulated inputs."""
+    from sygno_fast.bench import harness, races, summary
+
+    jobs = harness.load_jobs()
+    for name in names:
+        require_choice("--job", name, dict.fromkeys(job.name for job in jobs))
+    if given.files or given.options:
+        loaded = given.load()
+        inputs = [races.Input(loaded.title or "the input", lambda: loaded)]
+    else:
+        inputs = list(harness.simulated_inputs(quick=quick))
+    rows = harness.run(inputs, [job for job in jobs if not names or job.name in names], quick=quick)
+    output.show(summary.bench_report(rows, harness.setting()), given.record())
 
 
 def _fail(message: str, status: int) -> NoReturn:

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from sygno_fast.clustering.objective import signed_modularity
 from sygno_fast.model import Graph, GraphLike, as_graph, node_frame, read_only
 from sygno_fast.model.records import Tabular, largest_first
 from sygno_fast.runtime import (
@@ -15,6 +16,7 @@ from sygno_fast.runtime import (
     Seed,
     amount,
     fixed_seed,
+    generator,
     map_in_order,
     require_choice,
     thread_count,
@@ -87,12 +89,6 @@ class Communities(Tabular):
         )
 
 
-def _base(graph: Graph, resolution: float) -> "Level":
-    from sygno_fast.clustering.levels import Level  # loads Numba
-
-    return Level.of(graph, amount("resolution", resolution) or 0.0)
-
-
 def modularity(
     graph: GraphLike,
     labels: Iterable[Hashable] | Mapping[Hashable, Hashable],
@@ -109,8 +105,16 @@ def modularity(
     0.5
     """
     graph = as_graph(graph)
-    groups = graph.group_numbers(labels).view(np.uint32)
-    return _base(graph, resolution).aggregated(groups, int(groups.max(initial=0)) + 1).modularity()
+    groups, resolution = graph.group_numbers(labels), amount("resolution", resolution)
+    sums = graph.core.group_weights(groups, int(groups.max(initial=0)) + 1)
+    if graph.loops.any():
+        for sign in (0, 1):
+            sums[:, sign] += np.bincount(groups, 2 * np.maximum((1 - 2 * sign) * graph.loops, 0))
+    strengths = sums[:, :2] + sums[:, 2:]
+    inside, against, outside, between = sums.sum(axis=0).tolist()
+    return signed_modularity(
+        inside - against, strengths, (inside + outside, against + between), resolution
+    )
 
 
 def _iterate(
@@ -183,12 +187,14 @@ def _search(
     rng: Seed,
     threads: int | None,
 ) -> Communities:
+    from sygno_fast.clustering.levels import Level  # loads Numba
+
     graph = as_graph(graph)
     iterations = whole_number("iterations", iterations, least=1)
     restarts = whole_number("restarts", restarts, least=1)
     run = _restart(
-        _base(graph, resolution),
-        np.random.default_rng(rng),
+        Level.of(graph, amount("resolution", resolution)),
+        generator(rng),
         refine,
         iterations,
         restarts if graph.n_nodes else 1,

@@ -17,7 +17,6 @@ Indices = NDArray[np.uint32]
 Reals = NDArray[np.float64]
 
 _ROUNDING = 1e-12  # of a node's strength: smaller gains could make tied moves cycle for ever
-HEAD, WAITING = range(2)  # places in the move kernel's `state`
 
 
 def _array(kind: Any, dimensions: int = 1, *, readonly: bool = True) -> Any:
@@ -25,10 +24,7 @@ def _array(kind: Any, dimensions: int = 1, *, readonly: bool = True) -> Any:
 
 
 _INDICES, _REALS, _PAIRS = _array(types.uint32), _array(types.float64), _array(types.float64, 2)
-_OUT_INDICES, _OUT_REALS = (
-    _array(types.uint32, readonly=False),
-    _array(types.float64, readonly=False),
-)
+_OUT_INDICES = _array(types.uint32, readonly=False)
 _ROWS = (_INDICES, _INDICES, _REALS)
 
 
@@ -45,16 +41,33 @@ def _kernel(*arguments: Any) -> Callable[[Callable[..., Any]], Callable[..., Any
 
 
 @_kernel(*_ROWS, _REALS)
-def signed_strengths(offsets: Indices, neighbors: Indices, weights: Reals, loops: Reals) -> Reals:
-    """Each node's positive and negative weight. A self-loop counts twice."""
-    strengths = np.empty((len(loops), 2))
+def signed_strengths(
+    offsets: Indices, neighbors: Indices, weights: Reals, loops: Reals
+) -> tuple[Reals, float, float]:
+    """Each node's positive and negative weight, and their totals. A self-loop counts twice."""
+    strengths, all_positive, all_negative = np.empty((len(loops), 2)), 0.0, 0.0
     for u in range(len(loops)):
         positive, negative = 2 * max(loops[u], 0.0), 2 * max(-loops[u], 0.0)
         for arc in range(offsets[u], offsets[u + 1]):
             positive += max(weights[arc], 0.0)
             negative += max(-weights[arc], 0.0)
         strengths[u, 0], strengths[u, 1] = positive, negative
-    return strengths
+        all_positive, all_negative = all_positive + positive, all_negative + negative
+    return strengths, all_positive, all_negative
+
+
+@_kernel(types.int64, _REALS)
+def shuffled_runs(nodes: int, draws: Reals) -> Indices:
+    """The nodes in a run for each draw from 0 to 1, with the runs in random order."""
+    runs, order, filled = np.empty(len(draws), np.int64), np.empty(nodes, np.uint32), 0
+    for run in range(len(draws)):
+        place = int(draws[run] * (run + 1))
+        runs[run] = runs[place]
+        runs[place] = run
+    for chosen in runs:
+        for u in range(chosen * nodes // len(runs), (chosen + 1) * nodes // len(runs)):
+            order[filled], filled = u, filled + 1
+    return order
 
 
 @_kernel(_PAIRS, _INDICES, types.int64)
@@ -69,28 +82,30 @@ def sum_strengths(strengths: Reals, labels: Indices, count: int) -> Reals:
 @_kernel(
     *_ROWS,
     _PAIRS,
-    _REALS,
+    types.float64,
+    types.float64,
     _INDICES,
     _OUT_INDICES,
     _OUT_INDICES,
-    _array(types.int64, readonly=False),
-    types.int64,
+    *[types.int64] * 3,
 )
 def move_nodes(
     offsets: Indices,
     neighbors: Indices,
     weights: Reals,
     strengths: Reals,
-    expected: Reals,
+    per_positive: float,
+    per_negative: float,
     parents: Indices,
     labels: Indices,
     queue: Indices,
-    state: NDArray[np.int64],
+    head: int,
+    n_waiting: int,
     budget: int,
-) -> None:
+) -> tuple[int, int]:
     """Moves each queued node to its best community, and queues the neighbours that it leaves.
 
-    It returns after `budget` edge visits, for Ctrl-C, and goes on from `state` if called again.
+    After `budget` edge visits it returns, for Ctrl-C, the `head` and `n_waiting` to go on from.
     With `parents` it is Leiden's refinement instead: a node that is still alone may join a
     community that it has positive weight to, inside its own parent.
     """
@@ -102,7 +117,6 @@ def move_nodes(
     for label in range(nodes):
         free[n_free] = label
         n_free += sizes[label] == 0 and n_free < nodes - 1
-    head, n_waiting = state[HEAD], state[WAITING]
     waiting = np.zeros(nodes, np.bool_)
     for place in range(head, head + n_waiting):
         waiting[queue[place if place < nodes else place - nodes]] = True
@@ -123,7 +137,7 @@ def move_nodes(
             nets[label] += weights[arc]
 
         positive, negative = strengths[u, 0], strengths[u, 1]
-        pull, push = expected[0] * positive, expected[1] * negative
+        pull, push = per_positive * positive, per_negative * negative
         staying = (
             nets[own] - pull * (totals[own, 0] - positive) + push * (totals[own, 1] - negative)
         )
@@ -159,7 +173,7 @@ def move_nodes(
                 if not waiting[v] and (labels[v] == best) == (weights[arc] < 0):
                     queue[tail if tail < nodes else tail - nodes] = v
                     waiting[v], tail, n_waiting = True, tail + 1, n_waiting + 1
-    state[HEAD], state[WAITING] = head, n_waiting
+    return head, n_waiting
 
 
 @_kernel(_OUT_INDICES, types.int64)

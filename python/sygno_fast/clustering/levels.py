@@ -8,13 +8,14 @@ import numpy as np
 
 from sygno_fast.clustering import kernels
 from sygno_fast.clustering.kernels import Indices, Reals
+from sygno_fast.clustering.objective import signed_modularity
 from sygno_fast.model import Graph
 from sygno_fast.runtime import map_in_order
 
 _NO_PARENTS = np.zeros(0, np.uint32)
 _VISITS_BETWEEN_CHECKS = 20_000_000  # a fraction of a second
 _LEAST_ARCS_PER_THREAD = 200_000
-_BLOCKS = 1024  # nodes are visited in so many shuffled runs, which keeps memory reads in order
+_RUNS = 1024  # nodes are visited in so many shuffled runs, which keeps memory reads in order
 
 
 @dataclass(frozen=True)
@@ -23,22 +24,15 @@ class Level:
 
     rows: tuple[Indices, Indices, Reals]
     strengths: Reals
-    expected: Reals  # the resolution over the total positive strength, and the same for negative
-    net: float  # the original's total, with each edge twice
-    total: float
+    totals: tuple[float, float]  # of the positive and the negative strengths
+    resolution: float
 
     @classmethod
     def of(cls, graph: Graph, resolution: float) -> "Level":
         core = graph.core
         rows = core.offsets.view(np.uint32), core.neighbors.view(np.uint32), core.weights
-        strengths = kernels.signed_strengths(*rows, graph.loops)
-        positive, negative = kernels.sum_strengths(
-            strengths, np.zeros(len(strengths), np.uint32), 1
-        )[0]
-        expected = np.array(
-            [positive and resolution / positive, negative and resolution / negative]
-        )
-        return cls(rows, strengths, expected, positive - negative, positive + negative)
+        strengths, positive, negative = kernels.signed_strengths(*rows, graph.loops)
+        return cls(rows, strengths, (positive, negative), resolution)
 
     def __len__(self) -> int:
         return len(self.strengths)
@@ -48,32 +42,26 @@ class Level:
 
     def modularity(self) -> float:
         """With each of its nodes a community."""
-        positive, negative = np.einsum("ij,ij->j", self.strengths, self.strengths) * self.expected
-        return float(
-            self.total and (self.net - self.rows[2].sum() - positive + negative) / self.total
-        )
+        net_inside = self.totals[0] - self.totals[1] - self.rows[2].sum()
+        return signed_modularity(net_inside, self.strengths, self.totals, self.resolution)
 
     def move(
         self, labels: Indices, random: np.random.Generator, parents: Indices = _NO_PARENTS
     ) -> int:
         """Improves the labels in place, numbers them from 0 and returns how many there are."""
-        size = -(-len(self) // _BLOCKS) or 1
-        order = (
-            random.permutation(-(-len(self) // size))[:, None] * size + np.arange(size)
-        ).ravel()
-        queue, state = (
-            order[order < len(self)].astype(np.uint32),
-            np.array([0, len(self)], np.int64),
-        )
-        while state[kernels.WAITING]:
-            kernels.move_nodes(
+        queue = kernels.shuffled_runs(len(self), random.random(min(len(self), _RUNS)))
+        head, waiting = 0, len(self)
+        expected = [total and self.resolution / total for total in self.totals]
+        while waiting:
+            head, waiting = kernels.move_nodes(
                 *self.rows,
                 self.strengths,
-                self.expected,
+                *expected,
                 parents,
                 labels,
                 queue,
-                state,
+                head,
+                waiting,
                 _VISITS_BETWEEN_CHECKS,
             )
         return int(kernels.renumber(labels, len(self)))
@@ -104,7 +92,7 @@ class Level:
                 np.concatenate(weights),
             )
         strengths = kernels.sum_strengths(self.strengths, labels, count)
-        return Level(rows, strengths, self.expected, self.net, self.total)
+        return Level(rows, strengths, self.totals, self.resolution)
 
 
 def climb(

@@ -3,7 +3,7 @@
 import csv
 import os
 import tempfile
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path
 from typing import IO, TYPE_CHECKING, Any, TypeAlias
@@ -62,16 +62,28 @@ def staged(directory: Path) -> Iterator[Path]:
             file.replace(directory / file.name)
 
 
-def write_csv(table: "pd.DataFrame", path: Path) -> None:
+def no_formula(value: object) -> object:
     """Text that a spreadsheet would run as a formula gets an apostrophe, which our readers drop."""
+    return f"'{value}" if isinstance(value, str) and value.startswith(FORMULA_STARTS) else value
 
-    def as_text(value: object) -> object:
-        formula = isinstance(value, str) and value.startswith(FORMULA_STARTS)
-        return f"'{value}" if formula else value
 
+def write_columns(columns: Mapping[str, Any], path: Path, *, quoted: bool) -> None:
+    """Many times faster than `write_csv`, for Arrow's types. It escapes no formula."""
+    import pyarrow as pa
+    from pyarrow import csv as arrow_csv
+
+    options = arrow_csv.WriteOptions(
+        include_header=False, quoting_style="needed" if quoted else "none"
+    )
+    with path.open("wb") as file:
+        file.write(f"{','.join(columns)}\n".encode())
+        arrow_csv.write_csv(pa.table(dict(columns)), file, options)
+
+
+def write_csv(table: "pd.DataFrame", path: Path) -> None:
     table = table.copy()
     for name in table.select_dtypes(exclude=["number", "bool"]):
-        table[name] = table[name].astype(object).map(as_text)
+        table[name] = table[name].astype(object).map(no_formula)
     # With one column and no quotes, the spaces in names would pass for separators.
     quoting: Any = csv.QUOTE_MINIMAL if table.shape[1] > 1 else csv.QUOTE_NONNUMERIC
-    table.rename(columns=as_text).to_csv(path, index=False, encoding="utf-8", quoting=quoting)
+    table.rename(columns=no_formula).to_csv(path, index=False, encoding="utf-8", quoting=quoting)

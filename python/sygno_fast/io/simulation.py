@@ -5,7 +5,7 @@ from dataclasses import replace
 import numpy as np
 
 from sygno_fast.model import Attributes, Cast, Graph, Votes
-from sygno_fast.runtime import DEFAULT_SEED, Seed, share, whole_number
+from sygno_fast.runtime import DEFAULT_SEED, Seed, generator, share, whole_number
 
 _MAJORITY_SHARE = 0.53
 _PARTY_SPREAD = 0.4  # of ideal points around their party's
@@ -35,7 +35,7 @@ def simulate_votes(
     Votes(Simulated legislature: 50 members x 200 roll calls)
     """
     shape = whole_number("members", members, least=1), whole_number("rollcalls", rollcalls, least=1)
-    random = np.random.default_rng(rng)
+    random = generator(rng)
     in_majority = random.permutation(members) < _MAJORITY_SHARE * members
     ideal = random.normal(np.where(in_majority, 0.5, -0.5) * separation, _PARTY_SPREAD)
     view = _WHIM * random.standard_normal(shape, np.float32)
@@ -68,7 +68,7 @@ def random_signed_graph(
     Graph(10 nodes, 45 edges)
     """
     pairs = whole_number("nodes", nodes, least=0) * (nodes - 1) // 2
-    random = np.random.default_rng(rng)
+    random = generator(rng)
     edges = random.binomial(pairs, share("edge_probability", edge_probability))
     if edges > _MOST_EDGES:
         raise ValueError(f"that is about {edges:,} edges, and the limit is {_MOST_EDGES:,}")

@@ -1,11 +1,13 @@
 """The one place where other libraries' graphs become ours."""
 
+import operator
 from collections.abc import Iterable, Mapping
 from dataclasses import replace
-from itertools import chain, compress
+from itertools import chain, compress, count
 from typing import Any, TypeAlias
 
 import numpy as np
+from numpy.typing import NDArray
 
 from sygno_fast.model.graph import Graph
 from sygno_fast.model.records import Attributes, unique_names
@@ -45,19 +47,24 @@ def from_networkx(
     attributes: bool = True,
 ) -> Graph:
     nodes = tuple(graph)
-    index = {node: row for row, node in enumerate(nodes)}
+    numbered = all(map(operator.eq, nodes, count()))
+    index = {} if numbered else dict(zip(nodes, count(), strict=False))
+
+    def places(ends: Iterable[Any]) -> NDArray[np.int32]:
+        return np.fromiter(ends if numbered else map(index.__getitem__, ends), np.int32)
+
     if graph.is_multigraph() or graph.is_directed():
         edges = list(graph.edges(data=True))
-        ends = [index[edge[0]] for edge in edges], [index[edge[1]] for edge in edges]
+        ends = places(edge[0] for edge in edges), places(edge[1] for edge in edges)
         converted = Graph.from_arrays(
             nodes, *ends, _weights((edge[2] for edge in edges), weight), combine=combine
         )
     else:
         # The rows as networkx keeps them are several times faster to walk than its edge view.
         by_node = dict(graph.adjacency())
-        rows = [by_node[node] for node in nodes]
-        sources = np.repeat(np.arange(len(nodes), dtype=np.int32), [len(row) for row in rows])
-        targets = np.fromiter(map(index.__getitem__, chain.from_iterable(rows)), np.int32)
+        rows = list(map(by_node.__getitem__, nodes))
+        sources = np.repeat(np.arange(len(nodes), dtype=np.int32), list(map(len, rows)))
+        targets = places(chain.from_iterable(rows))
         once = sources <= targets
         details = compress(chain.from_iterable(row.values() for row in rows), once.tobytes())
         converted = Graph.from_arrays(
@@ -65,8 +72,10 @@ def from_networkx(
         )
     if not attributes:
         return converted
-    about = [data for _, data in graph.nodes(data=True)]
-    columns = {key: [data.get(key) for data in about] for key in dict.fromkeys(chain(*about))}
+    about = list(map(operator.itemgetter(1), graph.nodes(data=True)))
+    columns = {
+        key: [data.get(key) for data in about] for key in dict.fromkeys(chain.from_iterable(about))
+    }
     return replace(converted, attributes=Attributes.checked(columns, len(nodes)))
 
 

@@ -1,6 +1,7 @@
 """Signed graphs."""
 
 from collections.abc import Hashable, Iterable, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, Any, Self
 
@@ -13,6 +14,7 @@ from sygno_fast.model.records import (
     Attributes,
     Roster,
     in_order_of,
+    names_of,
     number_groups,
     plain_values,
     read_only,
@@ -130,7 +132,7 @@ class Graph(Roster):
 
     @property
     def n_edges(self) -> int:
-        return len(self.core.weights) // 2 + int(np.count_nonzero(self.loops))
+        return self.core.arcs // 2 + int(np.count_nonzero(self.loops))
 
     @property
     def total_weight(self) -> float:
@@ -140,7 +142,10 @@ class Graph(Roster):
     @property
     def names(self) -> tuple[str, ...]:
         """What to call each node: its ``name`` attribute if it has one."""
-        return self._names(self.nodes, range(self.n_nodes))
+        return self.names_at(range(self.n_nodes))
+
+    def names_at(self, rows: Sequence[int]) -> tuple[str, ...]:
+        return names_of(self.nodes, self.attributes.get("name"), rows)
 
     @property
     def adjacency(self) -> "sparse.csr_array[np.float64]":
@@ -184,10 +189,13 @@ class Graph(Roster):
     def group_numbers(
         self, labels: Iterable[Hashable] | Mapping[Hashable, Hashable]
     ) -> NDArray[np.int32]:
-        """Any labels, in the nodes' order or by node, as numbers from 0."""
+        """Any labels, in the nodes' order or by node, as numbers below the count of nodes."""
         given = in_order_of(self.nodes, labels)
         if isinstance(given, np.ndarray) and given.dtype.kind in "iu" and given.ndim == 1:
-            numbers = np.unique(given, return_inverse=True)[1].astype(np.int32)
+            small = len(given) and given.min() >= 0 and given.max() < len(given)
+            numbers = (given if small else np.unique(given, return_inverse=True)[1]).astype(
+                np.int32
+            )
         else:
             numbers = number_groups(plain_values(given))
         if len(numbers) != self.n_nodes or (numbers < 0).any():
@@ -308,20 +316,31 @@ def _compile(matrix: Any) -> tuple[_core.SignedGraph, NDArray[np.float64]]:
     weights = _real_numbers(matrix)
     if weights.ndim != 2 or weights.shape[0] != weights.shape[1]:
         raise ValueError(f"an adjacency matrix must be square, not of shape {weights.shape}")
-    if max(weights.shape[0], weights.size) > _MOST_ENTRIES:
+    if max(weights.shape[0], getattr(weights, "nnz", 0)) > _MOST_ENTRIES:
         raise ValueError(f"a graph can have at most {_MOST_ENTRIES:,} nodes or matrix entries")
-    rows = sparse.csr_array(weights)
+    if isinstance(weights, np.ndarray):
+        return _core.SignedGraph(weights), _checked_loops(weights.diagonal().copy())
+    rows = weights.tocsr()
+    with suppress(ValueError):  # most are already in the form that the kernels read
+        return _of_rows(rows), np.zeros(rows.shape[0])
+    rows = sparse.csr_array(rows, copy=True)
     rows.check_format()
-    loops = rows.diagonal()
+    rows.sum_duplicates()
+    loops = _checked_loops(rows.diagonal())
+    rows.data[rows.indices == np.repeat(np.arange(len(loops)), np.diff(rows.indptr))] = 0
+    rows.eliminate_zeros()
+    return _of_rows(rows), loops
+
+
+def _of_rows(rows: Any) -> _core.SignedGraph:
+    offsets, neighbors = (np.asarray(part, np.int32) for part in (rows.indptr, rows.indices))
+    return _core.SignedGraph(offsets, neighbors, rows.data)
+
+
+def _checked_loops(loops: NDArray[np.float64]) -> NDArray[np.float64]:
     if not np.isfinite(loops).all():
         row = np.isfinite(loops).argmin()
         raise ValueError(
             f"the weight in row {row}, column {row} is NaN or infinite; use 0 for none"
         )
-    if loops.any() or not rows.has_canonical_format or not rows.data.all():
-        rows = rows.copy()
-        rows.sum_duplicates()
-        rows.data[rows.indices == np.repeat(np.arange(len(loops)), np.diff(rows.indptr))] = 0
-        rows.eliminate_zeros()
-    offsets, neighbors = (np.asarray(part, np.int32) for part in (rows.indptr, rows.indices))
-    return _core.SignedGraph(offsets, neighbors, rows.data), loops
+    return loops

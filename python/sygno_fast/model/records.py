@@ -5,6 +5,7 @@ from abc import ABC, abstractmethod
 from collections import Counter
 from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import TYPE_CHECKING, Any, TypeVar
 
 import numpy as np
@@ -66,11 +67,17 @@ def number_groups(values: Iterable[Hashable]) -> NDArray[np.int32]:
 def largest_first(labels: NDArray[np.int32]) -> NDArray[np.int32]:
     """The same groups numbered from 0 by falling size, and on a tie by their first nodes."""
     sizes = np.bincount(labels)
-    first = np.zeros(len(sizes), np.intp)
-    np.maximum.at(first, labels, np.arange(len(labels), 0, -1))
+    first = np.full(len(sizes), len(labels))
+    np.minimum.at(first, labels, np.arange(len(labels)))
     numbers = np.empty(len(sizes), np.int32)
-    numbers[np.lexsort((-first, -sizes))] = np.arange(len(sizes))
-    return numbers[labels]
+    numbers[(first - sizes * len(labels)).argsort()] = np.arange(len(sizes))
+    return numbers.take(labels)
+
+
+def rows_by_group(groups: NDArray[np.int32]) -> list[NDArray[np.int32]]:
+    """For each group from 0 on, its rows in rising order."""
+    order = np.argsort(groups, kind="stable").astype(np.int32)
+    return np.split(order, np.bincount(groups).cumsum()[:-1])
 
 
 class Attributes(Mapping[Any, tuple[Any, ...]]):
@@ -94,7 +101,7 @@ class Attributes(Mapping[Any, tuple[Any, ...]]):
         return attributes
 
     def take(self, rows: Sequence[int]) -> "Attributes":
-        return Attributes({name: [values[row] for row in rows] for name, values in self.items()})
+        return Attributes({name: _take(values, rows) for name, values in self.items()})
 
     def __getitem__(self, name: Any) -> tuple[Any, ...]:
         return self._columns[name]
@@ -128,7 +135,24 @@ class Dropped:
 
     reason: str
     members: tuple[Hashable, ...]
-    names: tuple[str, ...]
+    given_names: tuple[Any, ...] | None = field(default=None, repr=False)
+
+    @cached_property
+    def names(self) -> tuple[str, ...]:
+        return names_of(self.members, self.given_names, range(len(self.members)))
+
+
+def names_of(
+    keys: Sequence[Hashable], names: Sequence[Any] | None, rows: Sequence[int]
+) -> tuple[str, ...]:
+    """What to call those in these rows: their name if they have one, and else their key."""
+    if names is None:
+        return tuple(map(str, _take(keys, rows)))
+    return tuple(str(keys[row] if names[row] is None else names[row]) for row in rows)
+
+
+def _take(values: Sequence[Any], rows: Sequence[int]) -> tuple[Any, ...]:
+    return tuple(rows if values == range(len(values)) else map(values.__getitem__, rows))
 
 
 @dataclass(frozen=True, eq=False, repr=False, kw_only=True)
@@ -140,18 +164,11 @@ class Roster:
     dropped: tuple[Dropped, ...] = ()
     notes: tuple[str, ...] = ()
 
-    def _names(self, keys: Sequence[Hashable], rows: Iterable[int]) -> tuple[str, ...]:
-        names = self.attributes.get("name", keys)
-        return tuple(str(keys[row] if names[row] is None else names[row]) for row in rows)
-
     def _keeping(
         self, keys: Sequence[Hashable], keep: NDArray[np.bool_], reason: str
     ) -> tuple[tuple[Hashable, ...], Attributes, tuple[Dropped, ...]]:
         """The keys, the attributes and the record of the dropped once only `keep` are left."""
         kept, gone = np.flatnonzero(keep).tolist(), np.flatnonzero(~keep).tolist()
-        dropped = Dropped(reason, tuple(keys[row] for row in gone), self._names(keys, gone))
-        return (
-            tuple(keys[row] for row in kept),
-            self.attributes.take(kept),
-            (*self.dropped, dropped),
-        )
+        names = self.attributes.get("name")
+        dropped = Dropped(reason, _take(keys, gone), names and _take(names, gone))
+        return _take(keys, kept), self.attributes.take(kept), (*self.dropped, dropped)

@@ -10,11 +10,11 @@ from numpy.typing import NDArray
 
 from sygno_fast import _core
 from sygno_fast.model import read_only
-from sygno_fast.networks.pair_counts import Agreement
 
 _STEPS = 4096  # a tenth of the narrowest bandwidth of any Congress
 _GRID = read_only(np.linspace(0, 1, _STEPS + 1))
 _REACH = 8  # bandwidths, beyond which a kernel has no mass left
+_FAST_SIZES = sorted(odd << power for odd in (1, 3, 5) for power in range(10, 17))  # for the FFT
 _NOISE = 1e-9  # differences of mass below this may be the transform's rounding
 _PRECISION = 1e-6  # of the crossing
 
@@ -54,14 +54,14 @@ class _Kernels:
     def smoothed(self, margin: int) -> NDArray[np.float64]:
         """The mass at each grid point, and at `margin` more points on either side."""
         points = len(_GRID) + 2 * margin
-        padded = np.zeros(1 << points.bit_length())
+        padded = np.zeros(next(size for size in _FAST_SIZES if size >= points))
         padded[margin : margin + len(_GRID)] = self.mass
-        distance = np.fft.fftfreq(len(padded), 1 / len(padded))
-        kernel = np.zeros(len(padded))
-        near = np.abs(distance) <= margin
-        kernel[near] = np.exp(-0.5 * (distance[near] / max(self.bandwidth * _STEPS, _NOISE)) ** 2)
-        spread = np.fft.irfft(np.fft.rfft(padded) * np.fft.rfft(kernel / kernel.sum()))
-        return np.maximum(spread[:points], 0)
+        # The transform of the discrete Gaussian, which holds at any bandwidth, 0 included.
+        variance = (self.bandwidth * _STEPS) ** 2
+        spectrum = np.fft.rfft(padded)
+        passed = min(len(spectrum), int(2.5 * len(padded) / max(variance**0.5, 1)) + 1)
+        gains = np.exp(-2 * variance * np.sin(np.pi / len(padded) * np.arange(passed)) ** 2)
+        return np.maximum(np.fft.irfft(spectrum[:passed] * gains, len(padded))[:points], 0)
 
     def log_density(self, share: float) -> float:
         """Up to a constant. Logarithms still compare where both densities are too small to hold."""
@@ -72,13 +72,13 @@ class _Kernels:
         return float(largest + np.log(np.exp(terms - largest).sum() / bandwidth))
 
 
-def fit_densities(counts: Agreement, parties: NDArray[np.int32]) -> Densities | None:
+def fit_densities(counts: _core.PairCounts, parties: NDArray[np.int32]) -> Densities | None:
     """The two densities; None unless there are both same-party and cross-party pairs."""
-    groups = _core.bin_shares(counts.agree, counts.shared, parties, len(_GRID))
+    groups = counts.bin_shares(parties, len(_GRID))
     if not all(pairs for _, pairs, _ in groups):
         return None
     same, cross = (_Kernels(*group) for group in groups)
-    margin = int(_REACH * max(same.bandwidth, cross.bandwidth) * _STEPS) + 1
+    margin = int(_REACH * max(same.bandwidth, cross.bandwidth) * _STEPS) + _REACH
     same_mass, cross_mass = same.smoothed(margin), cross.smoothed(margin)
     inside = slice(margin, -margin)
     lead = np.cumsum(cross_mass - same_mass)[inside]

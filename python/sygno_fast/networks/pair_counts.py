@@ -2,13 +2,13 @@
 
 from collections.abc import Hashable, Mapping, Sequence
 from dataclasses import dataclass
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 from sygno_fast import _core
-from sygno_fast.model import Cast, Votes, node_frame, read_only
+from sygno_fast.model import Attributes, Cast, Votes, node_frame, read_only
 from sygno_fast.model.votes import SITTING_ATTRIBUTES
 from sygno_fast.runtime import require_choice, simd_level, thread_count
 
@@ -66,10 +66,11 @@ def agreement(votes: Votes, *, absent: str = "skip", threads: int | None = None)
     (1, 2)
     """
     require_choice("absent", absent, SIDES)
-    return count_sides(votes, SIDES[absent], threads)
+    counts = count_sides(votes, SIDES[absent], threads)
+    return Agreement(counts.agree, counts.shared, votes.members)
 
 
-def count_sides(votes: Votes, sides: Mapping[Cast, int], threads: int | None) -> Agreement:
+def count_sides(votes: Votes, sides: Mapping[Cast, int], threads: int | None) -> _core.PairCounts:
     """The counts when each cast stands for side +1 or -1, and those not in `sides` for none.
 
     Any table of scores for a pair of casts is a weighted sum of such counts.
@@ -94,5 +95,16 @@ def count_sides(votes: Votes, sides: Mapping[Cast, int], threads: int | None) ->
     table = [0] * 16
     for cast, side in sides.items():
         table[cast] = side
-    agree, shared = _core.count_agreement(votes.casts, table, simd_level(), thread_count(threads))
-    return Agreement(read_only(agree), read_only(shared), votes.members)
+    return _core.PairCounts(votes.casts, table, simd_level(), thread_count(threads))
+
+
+def graph_fields(votes: Votes, votes_cast: NDArray[np.int32]) -> dict[str, Any]:
+    """What any network of these votes takes from them."""
+    return {
+        "nodes": votes.members,
+        "loops": read_only(np.zeros(len(votes.members))),
+        "attributes": Attributes({**votes.attributes, "votes_cast": votes_cast.tolist()}),
+        "title": votes.title,
+        "dropped": votes.dropped,
+        "notes": votes.notes,
+    }

@@ -5,10 +5,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from sygno_fast import _core
-from sygno_fast.model import Attributes, Graph, Votes, number_groups, read_only
+from sygno_fast.model import Graph, Votes, number_groups
 from sygno_fast.networks.densities import Densities, fit_densities
-from sygno_fast.networks.pair_counts import agreement
+from sygno_fast.networks.pair_counts import SIDES, count_sides, graph_fields
 from sygno_fast.runtime import require_choice, share
 
 RULES = ("crossing", "clear")
@@ -71,9 +70,9 @@ def threshold_network(
     """
     require_choice("rule", rule, RULES)
     threshold = None if threshold is None else share("threshold", threshold)
-    counts = agreement(votes, absent=absent, threads=threads)
-    members = len(votes.members)
-    densities = fit_densities(counts, number_groups(votes.parties or [None] * members))
+    require_choice("absent", absent, SIDES)
+    counts = count_sides(votes, SIDES[absent], threads)
+    densities = fit_densities(counts, number_groups(votes.parties or [None] * len(votes.members)))
 
     if threshold is not None:
         source = "given"
@@ -92,16 +91,11 @@ def threshold_network(
         lower, upper = sorted((threshold, _MAJORITY))
     else:
         lower, upper = math.nextafter(threshold, math.inf), threshold
-    core = _core.threshold_graph(counts.agree, counts.shared, lower, upper)
-    votes_cast = votes.votes_cast
+    core = counts.threshold_graph(lower, upper)
+    votes_cast = counts.shared.diagonal() if absent == "skip" else votes.votes_cast
     network = ThresholdNetwork(
         core=core,
-        loops=read_only(np.zeros(members)),
-        nodes=votes.members,
-        attributes=Attributes({**votes.attributes, "votes_cast": votes_cast.tolist()}),
-        title=votes.title,
-        dropped=votes.dropped,
-        notes=votes.notes,
+        **graph_fields(votes, votes_cast),
         threshold=threshold,
         threshold_source=source,
         densities=densities,

@@ -168,7 +168,7 @@ def topic_network(
         loops=graph.loops,
         title=sources[0].title,
         notes=tuple(notes),
-        dropped=(Dropped("excluded", gone, tuple(map(str, gone))),) * bool(gone),
+        dropped=(Dropped("excluded", gone),) * bool(gone),
         entities=entities,
         topic_names=[name for name, keep in zip(what.values, rare, strict=True) if keep],
         counts=counts,

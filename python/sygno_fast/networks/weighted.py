@@ -1,12 +1,7 @@
 """The weighted agreement network of the Brazil paper."""
 
-from dataclasses import replace
-from functools import cache
-
-import numpy as np
-
-from sygno_fast.model import Attributes, Cast, Graph, Votes
-from sygno_fast.networks.pair_counts import SIDES, agreement, count_sides
+from sygno_fast.model import Cast, Graph, Votes
+from sygno_fast.networks.pair_counts import SIDES, count_sides, graph_fields
 from sygno_fast.runtime import require_choice
 
 ABSTENTIONS = ("neutral", "half")
@@ -38,23 +33,21 @@ def agreement_network(
     """
     require_choice("abstention", abstention, ABSTENTIONS)
     require_choice("average", average, ("all", "shared"))
-    voting = agreement(votes, threads=threads)
-    both_present = cache(lambda: count_sides(votes, _PRESENT, threads).shared)
-    if abstention == "half":
-        abstaining, score = both_present() - voting.shared, 0.5
-    else:
-        abstaining, score = count_sides(votes, {Cast.ABSTAIN: 1}, threads).shared, 1.0
-    scores = score * abstaining
-    scores += voting.agree - (voting.shared - voting.agree)
-    scores /= np.maximum(both_present() if average == "shared" else len(votes.rollcalls), 1)
-    scores[(scores < _LEAST_WEIGHT) & (scores > -_LEAST_WEIGHT)] = 0
-    votes_cast = voting.shared.diagonal()
-    np.fill_diagonal(scores, 0)
-    graph = replace(
-        Graph.from_adjacency(scores, nodes=votes.members),
-        attributes=Attributes({**votes.attributes, "votes_cast": votes_cast.tolist()}),
-        title=votes.title,
-        dropped=votes.dropped,
-        notes=votes.notes,
+    voting, half = count_sides(votes, SIDES["skip"], threads), abstention == "half"
+    abstained = (votes.casts == int(Cast.ABSTAIN)).any(axis=1)
+    present, abstaining = voting, None
+    if abstained.any():
+        if half or average == "shared":
+            present = count_sides(votes, _PRESENT, threads)
+        abstaining = present if half else count_sides(votes, {Cast.ABSTAIN: 1}, threads)
+    core = voting.agreement_graph(
+        abstaining,
+        0.5 if half else 1,
+        abstaining is present,
+        present if average == "shared" else None,
+        len(votes.rollcalls),
+        _LEAST_WEIGHT,
     )
-    return graph.keep_nodes(votes_cast + abstaining.diagonal() > 0, "never voted")
+    votes_cast = voting.shared.diagonal()
+    graph = Graph(core=core, **graph_fields(votes, votes_cast))
+    return graph.keep_nodes(abstained | (votes_cast > 0), "never voted")

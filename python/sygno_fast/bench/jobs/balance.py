@@ -53,7 +53,6 @@ FRUSTRATION = Job(
     whole,
     IN_MEMORY,
     answer=value,
-    note=lambda found: f"lower bound {found.lower_bound:.10g}",
     better=-1,
     chase=sf.frustration,
 )
@@ -130,7 +129,11 @@ JOBS = (
         "shuffle_test",
         Graph,
         plain(partial(sf.shuffle_test, shuffles=_SHUFFLES)),
-        {"SciPy or BLAS": plain(partial(peers.shuffled_triangle_balance, shuffles=_SHUFFLES), to_handiest)},
+        {
+            "SciPy or BLAS": plain(
+                partial(peers.shuffled_triangle_balance, shuffles=_SHUFFLES), to_handiest
+            )
+        },
         lambda graph: _with_triangles(graph) if graph.n_nodes <= 200_000 else None,
         answer=value,
     ),

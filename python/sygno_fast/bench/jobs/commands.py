@@ -31,7 +31,11 @@ def _script(name: str) -> dict[str, Contender]:
         f"import pathlib; sys.path.append({str(Path(peers.__file__).parent.parent)!r}); "
         f"from peers.scripts import {name} as run; "
     )
-    return {"a script": plain(lambda path: run_python(f"{start}print(run(pathlib.Path({str(path)!r})))"))}
+    return {
+        "a script": plain(
+            lambda path: run_python(f"{start}print(run(pathlib.Path({str(path)!r})))")
+        )
+    }
 
 
 def _printed(find: Callable[[Any], float]) -> Callable[[Any, Process], float]:
@@ -109,7 +113,15 @@ JOBS = (
         ways.COMMAND,
         partial=True,
     ),
-    Job("sygno-fast demo", NoneType, _command("demo"), _IMPORTS, lambda _: (), way=ways.COMMAND, partial=True),
+    Job(
+        "sygno-fast demo",
+        NoneType,
+        _command("demo"),
+        _IMPORTS,
+        lambda _: (),
+        way=ways.COMMAND,
+        partial=True,
+    ),
     Job(
         "import sygno_fast",
         NoneType,

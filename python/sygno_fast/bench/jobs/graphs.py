@@ -32,7 +32,9 @@ def _to_scratch(write: Callable[[Any, Path], Any]) -> Callable[[Any], None]:
 
 
 def _edge_frame(source: Any) -> pd.DataFrame:
-    return pd.DataFrame(dict(zip(("source", "target", "weight"), to_edges(source)[1:], strict=True)))
+    return pd.DataFrame(
+        dict(zip(("source", "target", "weight"), to_edges(source)[1:], strict=True))
+    )
 
 
 JOBS = (
@@ -58,7 +60,11 @@ JOBS = (
         "write_graph",
         Graph,
         plain(_to_scratch(sf.write_graph)),
-        {"pandas": plain(_to_scratch(lambda rows, path: rows.to_csv(path, index=False)), _edge_frame)},
+        {
+            "pandas": plain(
+                _to_scratch(lambda rows, path: rows.to_csv(path, index=False)), _edge_frame
+            )
+        },
         whole,
     ),
     Job(

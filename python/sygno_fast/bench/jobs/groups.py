@@ -86,7 +86,6 @@ JOBS = (
         whole,
         IN_MEMORY,
         answer=_cost,
-        note=lambda found: f"lower bound {found.lower_bound:.10g}",
         better=-1,
         chase=sf.correlation_clustering,
     ),
@@ -94,7 +93,11 @@ JOBS = (
         "correlation_clustering, relaxed",
         Graph,
         Contender(lambda graph, seed: _SRCC(graph, rng=seed)),
-        {"a descent in NumPy": Contender(lambda m, seed: peers.relaxed_descent(m, _K, seed), to_sparse)},
+        {
+            "a descent in NumPy": Contender(
+                lambda m, seed: peers.relaxed_descent(m, _K, seed), to_sparse
+            )
+        },
         up_to(200_000),
         answer=partial(_cost, relaxed=True),
         better=-1,
@@ -124,7 +127,11 @@ JOBS = (
         "match_groups",
         Graph,
         plain(lambda periods: len(sf.match_groups(periods).moves())),
-        {"pandas, SciPy": plain(lambda periods: peers.count_moves(periods[0].labels, periods[1].labels))},
+        {
+            "pandas, SciPy": plain(
+                lambda periods: peers.count_moves(periods[0].labels, periods[1].labels)
+            )
+        },
         _two_periods,
         answer=lambda _, moves: moves,
     ),

@@ -41,7 +41,9 @@ def _arcs(source: Any) -> tuple[Any, Any]:
 
 def _draw_lines(arcs: tuple[Any, Any], ax: Any) -> None:
     x, lines = arcs
-    ax.add_collection(LineCollection(lines, colors="grey", linewidths=0.3, alpha=0.1, label="Edges"))
+    ax.add_collection(
+        LineCollection(lines, colors="grey", linewidths=0.3, alpha=0.1, label="Edges")
+    )
     ax.scatter(x, np.zeros_like(x), label="Nodes")
     ax.set(title="A signed graph", xlabel="Position")
     ax.legend(loc="lower right")
@@ -66,7 +68,13 @@ _chamber = _of(with_two_parties, sf.polarization)
 _series = _of(with_two_parties, lambda votes: sf.series({1: votes, 2: votes}))
 
 JOBS = (
-    Job("plot.balance", Graph, _saved(plot.balance), _LINES, _of(up_to(_MOST_NODES), sf.polarization)),
+    Job(
+        "plot.balance",
+        Graph,
+        _saved(plot.balance),
+        _LINES,
+        _of(up_to(_MOST_NODES), sf.polarization),
+    ),
     Job("plot.balance", Votes, _saved(plot.balance), _LINES, _chamber),
     Job(
         "draw_signed_networkx",

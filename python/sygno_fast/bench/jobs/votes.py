@@ -97,7 +97,11 @@ JOBS = (
         "series",
         Votes,
         plain(lambda path: sf.series(path, chamber="Senate").to_frame()["frustration"]),
-        {SCRIPT: plain(lambda path: [*map(peers.polarization, peers.voteview_sittings(path, "Senate"))])},
+        {
+            SCRIPT: plain(
+                lambda path: [*map(peers.polarization, peers.voteview_sittings(path, "Senate"))]
+            )
+        },
         with_two_parties,
         (ways.ALL_CONGRESSES,),
         answer=lambda _, values: sum(values),

@@ -1,4 +1,5 @@
-"""From any form of a graph to each peer's own. Peers may assume that nodes are 0, 1, 2 and so on."""
+"""From any form of a graph to each peer's own. Peers may assume that nodes are 0, 1, 2 and so
+on."""
 
 from itertools import chain
 from pathlib import Path
@@ -46,7 +47,7 @@ def _from_columns(first: Any, second: Any, weights: Any) -> Edges:
 def to_sparse(source: Any) -> Any:
     from scipy import sparse
 
-    if isinstance(source, np.ndarray) or sparse.issparse(source):
+    if hasattr(source, "dtype"):
         return sparse.csr_array(source)
     nodes, first, second, weights = to_edges(source)
     ends = np.concatenate([first, second]), np.concatenate([second, first])

@@ -110,7 +110,9 @@ def bloc_tables(edges: Edges, labels: Any, parties: Any) -> Any:
 
     one, other = labels[edges.first], labels[edges.second]
     sizes = {"positive": np.maximum(edges.weights, 0), "total": np.abs(edges.weights)}
-    ends = pd.concat(pd.DataFrame({"group": g, "inside": one == other, **sizes}) for g in (one, other))
+    ends = pd.concat(
+        pd.DataFrame({"group": g, "inside": one == other, **sizes}) for g in (one, other)
+    )
     sums = ends.groupby(["group", "inside"]).sum()
     return sums["positive"] / sums["total"], pd.crosstab(parties, labels, normalize="index")
 

@@ -51,7 +51,9 @@ def voteview_sittings(path: Path, chamber: str | None = None) -> Iterator[Ballot
     rows = pd.read_csv(path, engine="pyarrow", usecols=columns)
     members = pd.read_csv(str(path).replace("_votes.csv", "_members.csv"))
     parties = members.drop_duplicates("icpsr").set_index("icpsr")["party_code"]
-    sittings: Any = rows.groupby(["congress", "chamber"]) if "all" in path.name else [((0, None), rows)]
+    sittings: Any = (
+        rows.groupby(["congress", "chamber"]) if "all" in path.name else [((0, None), rows)]
+    )
     for (_, name), part in sittings:
         if chamber in (None, name):
             signs = _SIGN_OF_CODE[part["cast_code"].to_numpy()]

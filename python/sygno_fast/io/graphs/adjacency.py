@@ -33,6 +33,8 @@ def _row_labels(table: Source) -> bool:
 
 
 def is_adjacency(table: Source) -> bool:
+    if len(table.sample) > 2 * len(table.header):
+        return False  # far taller than it is wide
     header, *rows = _cells(table)
     if _row_labels(table) and (not header[0] or len(rows) >= min(len(header) - 1, 10)):
         return True

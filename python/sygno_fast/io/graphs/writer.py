@@ -1,12 +1,13 @@
 """`write_graph`."""
 
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 
-from sygno_fast.io.files import FilePath, staged, write_csv
+from sygno_fast.io.files import FilePath, no_formula, staged, write_columns, write_csv
 from sygno_fast.io.graphs.reader import nodes_file
-from sygno_fast.model import GraphLike, as_graph, node_frame
+from sygno_fast.model import Graph, GraphLike, as_graph, node_frame
 from sygno_fast.runtime import require_choice
 
 
@@ -27,8 +28,19 @@ def write_graph(graph: GraphLike, path: FilePath) -> None:
                 data.update({k: str(v) for k, v in data.items() if not isinstance(v, int | float)})
             nx.write_graphml(exported, scratch / path.name)
             return
-        write_csv(graph.to_frame(), scratch / path.name)
+        write_columns(_edge_columns(graph), scratch / path.name, quoted=True)
         # One left from an earlier graph would be read with this one, so it is replaced too.
         if graph.attributes or not np.diff(graph.core.offsets).all() or nodes_file(path).exists():
             table = node_frame(graph.nodes, graph.attributes).reset_index(allow_duplicates=True)
             write_csv(table, scratch / nodes_file(path).name)
+
+
+def _edge_columns(graph: Graph) -> dict[str, Any]:
+    import pyarrow as pa
+
+    first, second, weights = graph.edge_arrays(loops=True)
+    if all(type(node) is int and abs(node) < 2**63 for node in graph.nodes):
+        names = pa.array(graph.nodes, pa.int64())
+    else:
+        names = pa.array([no_formula(str(node)) for node in graph.nodes], pa.large_string())
+    return {"source": names.take(first), "target": names.take(second), "weight": weights}

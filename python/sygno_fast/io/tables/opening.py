@@ -10,15 +10,20 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from sygno_fast import _core
 from sygno_fast.io.files import plain_name
 from sygno_fast.io.tables.columns import Column, Table
+from sygno_fast.io.tables.rows import text_codes
 from sygno_fast.io.tables.source import Source, as_text, cell_text, to_numpy
 from sygno_fast.io.tables.text import open_text
+from sygno_fast.runtime import map_in_order
 
 _SPREADSHEETS = (".xlsx", ".xlsm", ".xls", ".ods")
 _PARQUET = (".parquet", ".pq")
 _TABLES = (".csv", ".tsv", ".tab", ".dat", ".data", *_SPREADSHEETS, *_PARQUET)
 _SAMPLE_ROWS = 20
+_LEAST_ROWS_FOR_THREADS = 200_000
+_MOST_TEXT_BYTES = 2**31 - 1
 
 
 def open_table(
@@ -85,8 +90,14 @@ class ArrowSource(Source):
 
     def _read(self, names: Sequence[str]) -> Table:
         places = {name: place for place, name in enumerate(self.names)}
-        columns = {name: _encode(self._table.column(places[name])) for name in names}
-        return Table(columns, lambda row: f"{self.label}, row {row} (counting from 0)")
+        threads = None if len(self._table) > _LEAST_ROWS_FOR_THREADS else 1
+        columns = map_in_order(
+            _encode, (self._table.column(places[name]) for name in names), threads
+        )
+        return Table(
+            dict(zip(names, columns, strict=True)),
+            lambda row: f"{self.label}, row {row} (counting from 0)",
+        )
 
 
 def _encode(chunks: Any) -> Column[str]:
@@ -101,6 +112,14 @@ def _encode(chunks: Any) -> Column[str]:
         chunks = pa.chunked_array([values.take(joined.indices)])
     if pa.types.is_null(chunks.type) or pa.types.is_string_view(chunks.type):
         chunks = chunks.cast(pa.large_string())
+    if chunks.type in (pa.string(), pa.large_string()) and chunks.nbytes < _MOST_TEXT_BYTES:
+        encoder, texts = _core.TextEncoder(), chunks.cast(pa.string())
+        texts = texts.fill_null("") if texts.null_count else texts
+        codes = [text_codes(encoder, chunk) for chunk in texts.chunks if len(chunk)]
+        return Column(
+            np.concatenate([np.empty(0, np.uint8), *codes]),
+            [cell_text(t.decode()) for t in encoder.texts()],
+        )
     encoded = chunks.combine_chunks().dictionary_encode(null_encoding="encode")
     return Column(
         to_numpy([encoded.indices], "int32"), list(map(as_text, encoded.dictionary.to_pylist()))
@@ -112,7 +131,7 @@ def _from_frame(frame: Any) -> Any:
 
     if hasattr(frame, "iloc") and hasattr(frame, "columns"):
         # Column by column, since Arrow refuses one that mixes numbers and text.
-        columns = [frame.iloc[:, place] for place in range(frame.shape[1])]
+        columns = [column for _, column in frame.items()]
         names = [str(name) for name in frame.columns]
         if any(frame.index.names) or frame.index.dtype.kind != "i":
             levels = [

@@ -184,7 +184,7 @@ class Rows:
 
         def encode(piece: _Piece) -> list[list[NDArray[np.integer]]]:
             columns = zip(encoders, parse(piece).columns, strict=True)
-            return [[_codes(encoder, chunk) for chunk in c.chunks] for encoder, c in columns]
+            return [[text_codes(encoder, chunk) for chunk in c.chunks] for encoder, c in columns]
 
         encoded = list(map_in_order(encode, pieces))
         columns = []
@@ -212,7 +212,7 @@ def _quotes(text: bytes) -> int:
     return int(np.count_nonzero(np.frombuffer(text, np.uint8) == ord('"')))
 
 
-def _codes(encoder: _core.TextEncoder, chunk: Any) -> NDArray[np.integer]:
+def text_codes(encoder: _core.TextEncoder, chunk: Any) -> NDArray[np.integer]:
     """In the narrowest type that holds them."""
     _, offsets, text = chunk.buffers()
     codes, distinct = encoder.encode(

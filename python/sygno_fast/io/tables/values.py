@@ -12,6 +12,7 @@ from typing import Any
 _INTEGER = re.compile(r"(0|-?[1-9]\d*)([.,]0{1,2})?", re.ASCII)
 _GROUPED = re.compile(r"([1-9]\d{0,2}([,. \xa0\u202f])\d{3}(\2\d{3})*)((?!\2)[.,]0+)?", re.ASCII)
 _EXPONENT = re.compile(r"[1-9]([.,](\d+))?[eE]\+?(\d\d?)", re.ASCII)
+_MOST_DIGITS = 600  # Python may refuse to convert more
 UNKNOWN = ("", "NA", "N/A", "n/a", "nan", "NaN", "NULL", "None", "#N/A")
 
 _TIME = re.compile(r"[T\s,]+\d{1,2}:\d\d.*")
@@ -31,6 +32,10 @@ def word(text: str) -> str:
 
 def to_integer(text: str) -> int | None:
     """An id as spreadsheets save it: ``1234.0``, ``1,234`` or ``1.234E+03``, but not ``007``."""
+    if len(text) > _MOST_DIGITS:
+        return None
+    if text.isdigit() and text.isascii() and text[0] != "0":
+        return int(text)
     if match := _INTEGER.fullmatch(text):
         return int(match[1])
     if match := _GROUPED.fullmatch(text):
@@ -51,11 +56,11 @@ def parse_whole(text: str) -> int:
 
 def to_number(text: str) -> float | None:
     """The finite number that the text spells, with a decimal point or comma."""
-    with suppress(ValueError):
+    try:
         number = float(text.replace(",", ".").replace("\N{MINUS SIGN}", "-"))
-        if math.isfinite(number) and "_" not in text:
-            return number
-    return None
+    except ValueError:
+        return None
+    return number if math.isfinite(number) and "_" not in text else None
 
 
 def filled(text: str) -> str:
@@ -72,6 +77,8 @@ def to_ids(texts: Sequence[str]) -> list[Any]:
     keys = [id_key(text) for text in texts]
     if all(isinstance(key, int) for key in keys):
         return keys
+    if len(set(keys)) == len(keys):
+        return [" ".join(text.split()) for text in texts]
     spellings: dict[Hashable, str] = {}
     # Mixed case first, as the spelling that somebody chose.
     for *_, text, key in sorted(
