@@ -46,7 +46,7 @@ def test_walks(matrix):
 
 @pytest.mark.parametrize("density", [0.5, 0.9, 1])
 def test_walks_where_one_eigenvalue_outweighs_the_rest(density):
-    matrix = np.pad(random_matrix(120, density), (0, 2))
+    matrix = np.pad(random_matrix(160, density), (0, 2))
     signed, unsigned = (np.log(expm(m).trace()) for m in (matrix, np.abs(matrix)))
     assert sf.walk_balance(matrix).log_value == pytest.approx(signed - unsigned, abs=1e-9)
 

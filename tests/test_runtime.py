@@ -43,7 +43,9 @@ def test_imports_point_one_way():
     for layer in LAYERS:
         for path in (package / layer).rglob("*.py"):
             for node in ast.walk(ast.parse(path.read_text(encoding="utf-8"))):
-                if isinstance(node, ast.ImportFrom) and (node.module or "").startswith("sygno_fast."):
+                if isinstance(node, ast.ImportFrom) and (node.module or "").startswith(
+                    "sygno_fast."
+                ):
                     assert LAYERS.index(node.module.split(".")[1]) <= LAYERS.index(layer), path
 
 

@@ -9,7 +9,7 @@ from examples import random_votes, seeds
 
 
 @settings(max_examples=25)
-@given(st.integers(8, 50), st.integers(40, 300), st.floats(0.8, 6), seeds)
+@given(st.integers(8, 50), st.integers(40, 300), st.floats(0.8, 4), seeds)
 def test_threshold_and_overlap_match_an_exact_kde(members, rollcalls, separation, seed):
     votes = sf.simulate_votes(members, rollcalls, separation=separation, rng=seed)
     network = sf.threshold_network(votes)

@@ -23,15 +23,16 @@ constexpr double kBudgetPerArc = 1500, kBudgetPerNode = 30'000;
 constexpr double kLeastBudget = 1e6, kMostBudget = 1.2e9;
 constexpr std::size_t kTasksPerRound = 4,
                       kTasksPerLongRound = 2;  // the thread count must not matter
-constexpr double kMostRounds = 3, kLeastTaskPerArc = 100;
+constexpr int kRounds = 3;
 // Under a time limit, a round is a task for each thread, and stops growing at this share of it.
 constexpr double kLongestRoundShare = 1.0 / 40;
-constexpr double kFirstRoundPerArc = 20, kProbeLength = 4;
+constexpr double kFirstRoundPerArc = 20, kBriefRoundsPerShare = 4;
 constexpr double kBoundShare = 0.15;
 
 struct Found {
   Labels labels;
   double value = std::numeric_limits<double>::infinity();
+  double nanoseconds = 0;  // of work, by the task that found it
 };
 
 template <bool kRelaxed, bool kDense>
@@ -57,34 +58,33 @@ class Search {
     try_two_camps();
     const double budget = std::clamp(
         kBudgetPerArc * graph_.arcs() + kBudgetPerNode * graph_.nodes(), kLeastBudget, kMostBudget);
-    const double rounds =
-        std::clamp(std::floor(budget / kTasksPerRound / kLeastTaskPerArc / (graph_.arcs() + 1)),
-                   1.0, kMostRounds);
     const bool timed = options_.time_limit.has_value();
     const double brief = kFirstRoundPerArc * (graph_.arcs() + 10 * graph_.nodes());
-    const double full = budget / rounds / kTasksPerRound;
-    // On a large graph even one episode is past a task's share of the budget.
-    const std::size_t tasks = timed          ? options_.threads
-                              : brief > full ? kTasksPerLongRound
-                                             : kTasksPerRound;
-    // A brief round goes first where it is cheap: if its tasks all agree, the graph is easy.
-    const bool probing = !timed && !kRelaxed && kProbeLength * brief < full;
-    double each = timed || probing ? brief : full, spent = 0, spent_at_last_bound = 0;
-    for (int round = -probing;
-         !is_enough(best_.value) && (round == 0 || (timed ? !deadline_.passed() : round < rounds));
-         ++round) {
+    const double full = budget / kRounds / kTasksPerRound;
+    // On a large graph one episode is far past a task's share. On others a brief round goes first,
+    // and if its tasks all agree then the graph is easy.
+    const bool large = kBriefRoundsPerShare * brief > full, probing = !timed && !kRelaxed && !large;
+    const std::size_t tasks = timed   ? options_.threads
+                              : large ? kTasksPerLongRound
+                                      : kTasksPerRound;
+    double each = timed || probing ? brief : full * kTasksPerRound / tasks;
+    double spent = 0, spent_at_last_bound = 0;
+    auto may_go_on = [&](int round) {
+      return round == 0 || (timed ? !deadline_.passed() : round < kRounds && spent < budget);
+    };
+    for (int round = -probing; !is_enough(best_.value) && may_go_on(round); ++round) {
       const double began = deadline_.elapsed();
       std::vector<Found> found(tasks);
-      parallel_for(found.size(), threads_for(each * found.size(), options_.threads), cancellation_,
+      parallel_for(tasks, threads_for(each * tasks, options_.threads), cancellation_,
                    [&](std::size_t task) { found[task] = work(tasks_done_ + task, each); });
-      tasks_done_ += found.size();
-      spent += each * found.size();
+      tasks_done_ += tasks;
+      for (const Found& one : found) spent += one.nanoseconds;
       const auto [least, most] = std::ranges::minmax_element(found, {}, &Found::value);
       const bool easy = round < 0 && most->value <= least->value + rounding_;
       for (Found& one : found) {
         if (one.value <= best_.value) best_ = std::move(one);
       }
-      if (!timed) each = full;
+      if (probing) each = full;
       if (timed && deadline_.elapsed() - began < kLongestRoundShare * *options_.time_limit)
         each *= 2;
       if (!kRelaxed && !options_.stop_at && (round >= 0 || easy) &&
@@ -132,6 +132,7 @@ class Search {
       const bool first = tasks_done_ == 0 && episode == task;
       spent += run_episode(best, episode, first, nanoseconds - spent, random);
     }
+    best.nanoseconds = spent;
     return best;
   }
 

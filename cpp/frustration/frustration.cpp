@@ -84,8 +84,9 @@ std::vector<Piece> split_into_pieces(const SignedGraph& graph) {
 }
 
 // Few triangles are frustrated in a chamber, and a packing proves its first split at once.
-bool looks_provable(const Piece& piece) {
-  constexpr double kMostFrustratedShare = 0.25;
+// With real weights each edge needs many triangles, so that holds only when very few are.
+bool looks_provable(const Piece& piece, double unit) {
+  const double most_frustrated_share = unit > 0 ? 0.25 : 0.05;
   double sampled = 0;
   const std::size_t step = 1 + piece.graph->weights.size() / 1024;
   for (std::size_t arc = 0; arc < piece.graph->weights.size(); arc += step) {
@@ -93,7 +94,7 @@ bool looks_provable(const Piece& piece) {
   }
   const double nodes = piece.graph->nodes();
   return piece.graph->arcs() >= nodes * nodes / 4 &&
-         piece.value() <= kMostFrustratedShare * sampled * step / 2;
+         piece.value() <= most_frustrated_share * sampled * step / 2;
 }
 
 class Search {
@@ -190,7 +191,7 @@ class Search {
   void start(Piece& piece) {
     Split& best = piece.best();
     best.value = descend(*piece.graph, best.camps, cancellation_);
-    if (best.value > 0 && looks_provable(piece)) tighten_bound(piece, 0);
+    if (best.value > 0 && looks_provable(piece, options_.unit)) tighten_bound(piece, 0);
     if (piece.proven() || piece.graph->nodes() > kMostNodesToEnumerate) return;
     best.camps = enumerate_splits(*piece.graph, best.camps);
     piece.bound = best.value = frustrated_weight(*piece.graph, best.camps);

@@ -141,6 +141,11 @@ void Laplacian::multiply_rows(const double* given, const double* vector, double*
                    double even = 0, odd = 0;
                    Arc arc = graph_.offsets[u];
                    const Arc end = graph_.offsets[u + 1];
+                   if (end - arc + std::size_t{1} == nodes) {  // a full row needs no indices
+                     even = dot({weights + arc, u}, vector);
+                     odd = dot({weights + arc + u, nodes - 1 - u}, vector + u + 1);
+                     arc = end;
+                   }
                    // A long row has two sums, so that each add need not wait for the last.
                    for (; end - arc > 16; arc += 2) {
                      even += weights[arc] * vector[neighbors[arc]];

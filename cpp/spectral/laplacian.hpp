@@ -9,6 +9,16 @@
 
 namespace sygno {
 
+inline double dot(std::span<const double> a, const double* b) {
+  double sums[8] = {};  // apart, so that the compiler may use vectors
+  std::size_t i = 0;
+  for (; i + 8 <= a.size(); i += 8) {
+    for (std::size_t lane = 0; lane < 8; ++lane) sums[lane] += a[i + lane] * b[i + lane];
+  }
+  for (; i < a.size(); ++i) sums[0] += a[i] * b[i];
+  return ((sums[0] + sums[1]) + (sums[2] + sums[3])) + ((sums[4] + sums[5]) + (sums[6] + sums[7]));
+}
+
 // The matrix diag(diagonal) - factor S A S, with A a graph's weights and S = diag(scale), or 1 if
 // that is empty.
 class Laplacian {

@@ -17,15 +17,7 @@ using Triple = std::array<double, 3>;
 
 constexpr int kIterationsPerRefresh = 64;  // the images are updated, and would drift for ever
 
-double dot(const Vector& a, const Vector& b) {
-  double sums[8] = {};  // apart, so that the compiler may use vectors
-  std::size_t i = 0;
-  for (; i + 8 <= a.size(); i += 8) {
-    for (std::size_t lane = 0; lane < 8; ++lane) sums[lane] += a[i + lane] * b[i + lane];
-  }
-  for (; i < a.size(); ++i) sums[0] += a[i] * b[i];
-  return ((sums[0] + sums[1]) + (sums[2] + sums[3])) + ((sums[4] + sums[5]) + (sums[6] + sums[7]));
-}
+double dot(const Vector& a, const Vector& b) { return sygno::dot(a, b.data()); }
 
 // Returns the length that it had.
 double normalize(Vector& vector) {

@@ -17,6 +17,7 @@ if TYPE_CHECKING:
 
 TRIANGLE_KINDS = ("+++", "++-", "+--", "---")
 MOST_NODES_FOR_WALKS = 10_000
+_LEAST_NODES_FOR_ARPACK = 150
 _NEGLIGIBLE = 40  # a term this far below the largest logarithm is lost to rounding
 
 
@@ -124,7 +125,8 @@ def _log_traces(component: _core.SignedGraph) -> tuple[float, float]:
     signed = np.logaddexp.reduce(np.linalg.eigvalsh(signs))
     ties, degree = np.abs(signs, out=signs), component.arcs / len(signs)
     # The largest eigenvalue is at least the mean degree, and all their squares sum to the arcs.
-    if degree - (component.arcs - degree**2) ** 0.5 < _NEGLIGIBLE + np.log(len(ties)):
+    lead = degree - (component.arcs - degree**2) ** 0.5
+    if len(ties) < _LEAST_NODES_FOR_ARPACK or lead < _NEGLIGIBLE + np.log(len(ties)):
         return signed, np.logaddexp.reduce(np.linalg.eigvalsh(ties))
     from scipy.sparse.linalg import eigsh
 

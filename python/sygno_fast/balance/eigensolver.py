@@ -6,7 +6,9 @@ start that has all but converged.
 
 import threading
 import warnings
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, nullcontext
+from functools import cache
 from typing import Any, NamedTuple, TypeAlias
 
 import numpy as np
@@ -19,7 +21,8 @@ from sygno_fast.model import Graph
 _Reals: TypeAlias = NDArray[np.float64]
 _Operator: TypeAlias = Callable[[_Reals], _Reals]
 
-_MOST_NODES_FOR_LAPACK = 110  # below this, a dense solve beats even one step of LOBPCG
+# Up to these sizes a dense solve beats an iteration, with and without the call to LOBPCG.
+_MOST_NODES_FOR_LAPACK, _MOST_NODES_FOR_LAPACK_VECTOR = 100, 60
 # The residual allowed: a share of the eigenvalue, whose own error is about its square, or else
 # what rounding leaves of the largest degree.
 _RELATIVE_RESIDUAL = 1e-6
@@ -32,8 +35,10 @@ _RESTARTS = 4
 _MOST_ARCS_PER_TREE_NODE = 2.1
 _WIDEST_SEPARATOR = 4000  # factoring makes it dense: a few seconds
 
-# catch_warnings changes global state, so two threads must not be inside it at once.
-_warnings_lock = threading.Lock()
+_LEAST_NODES_FOR_BLAS_THREADS = 10_000
+
+# Warning filters and BLAS's threads are global, so two threads must not change them at once.
+_settings_lock = threading.Lock()
 
 
 class ConvergenceError(RuntimeError):
@@ -60,7 +65,7 @@ def least_eigenpair(
     `start` must be partly random: any fixed one could be orthogonal to the answer, and end on
     another eigenvector. `for_vector` is for a shifted adjacency matrix, whose vector is the answer.
     """
-    if graph.n_nodes <= _MOST_NODES_FOR_LAPACK:
+    if graph.n_nodes <= (_MOST_NODES_FOR_LAPACK_VECTOR if for_vector else _MOST_NODES_FOR_LAPACK):
         return _solve_dense(graph, diagonal, scale)
     size = float(diagonal.max())  # LOBPCG's own tests assume a matrix of about unit size
     problem = _Problem(graph, diagonal / size, scale, 1 / size, threads, for_vector)
@@ -87,6 +92,26 @@ def _solve_dense(graph: Graph, diagonal: _Reals, scale: _Reals | None) -> Eigenp
     value = float(vector @ image)
     image -= value * vector
     return Eigenpair(max(value, 0), vector, float(image @ image) ** 0.5)
+
+
+@cache
+def _blas() -> Any:
+    from threadpoolctl import ThreadpoolController
+
+    return ThreadpoolController().select(user_api="blas")
+
+
+@contextmanager
+def _lobpcg_settings(nodes: int) -> Iterator[None]:
+    """BLAS's threads gain nothing on one vector, and then spin on the cores that ours need."""
+    large = nodes >= _LEAST_NODES_FOR_BLAS_THREADS
+    with (
+        _settings_lock,
+        warnings.catch_warnings(),
+        _blas().limit(limits=1) if large else nullcontext(),
+    ):
+        warnings.simplefilter("ignore")  # that it stopped early, which the residual shows
+        yield
 
 
 class _Problem:
@@ -117,7 +142,7 @@ class _Problem:
                 return self._finish(pair, self._inverse(), _FACTORED_ITERATIONS)
             pair = self._approach(pair.vector, _MORE_ITERATIONS)
         if self._for_vector and pair.residual <= self.tolerance(pair):
-            return pair  # LOBPCG would add nothing, and leave BLAS's threads spinning
+            return pair
         return self._finish(pair, lambda block: block / self._diagonal[:, None], 10)
 
     def _measure(self, vector: _Reals) -> Eigenpair:
@@ -139,8 +164,7 @@ class _Problem:
 
         # The tolerance depends on the eigenvalue, so it is set again as the estimate falls.
         for _ in range(_RESTARTS):
-            with _warnings_lock, warnings.catch_warnings():
-                warnings.simplefilter("ignore")  # that it stopped early, which the residual shows
+            with _lobpcg_settings(self._graph.n_nodes):
                 values, vectors, residuals = lobpcg(
                     operator,
                     pair.vector[:, None],

@@ -126,14 +126,14 @@ JOBS = (
     Job(
         "match_groups",
         Graph,
-        plain(lambda periods: len(sf.match_groups(periods).moves())),
+        plain(sf.match_groups),
         {
             "pandas, SciPy": plain(
                 lambda periods: peers.count_moves(periods[0].labels, periods[1].labels)
             )
         },
         _two_periods,
-        answer=lambda _, moves: moves,
+        answer=lambda _, found: len(found.moves()) if isinstance(found, sf.Flows) else found,
     ),
     LOUVAIN,
     _through_backend(LOUVAIN, "louvain_communities"),
