@@ -45,5 +45,5 @@ $(VENV)/demo.installed: $(BUILD_INPUTS) | $(BIN)/python
 	touch $@
 
 $(VENV)/test.installed: $(BUILD_INPUTS) | $(BIN)/python
-	$(INSTALL) '.[test,benchmark]' $(STRICT)
+	$(INSTALL) '.[test,lint,benchmark]' $(STRICT)
 	touch $@

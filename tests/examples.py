@@ -100,3 +100,39 @@ def ord_text(congress=116, district=0):
 def write_senate(folder, votes=None, members=None):
     save(folder / "S116_members.csv", members or members_text())
     return save(folder / "S116_votes.csv", votes or votes_text())
+
+
+def _nodes(graph):
+    return list(sf.as_graph(graph).nodes)
+
+
+def _alternate(graph):
+    return np.arange(len(_nodes(graph))) % 2
+
+
+OF_A_GRAPH_ALONE = (
+    "as_graph is_balanced algebraic_conflict frustration triangle_balance walk_balance louvain "
+    "leiden correlation_clustering eigenvector_centrality polarization get_nodes_position "
+    "nodes_coordinates"
+)
+# Every public function of a graph, and of votes, with just enough of its other arguments.
+ON_GRAPHS = {name: getattr(sf, name) for name in OF_A_GRAPH_ALONE.split()} | {
+    "relaxed": lambda graph: sf.correlation_clustering(graph, k=3, relaxed=True),
+    "find_resolution": lambda graph: sf.find_resolution(graph, 2),
+    "modularity": lambda graph: sf.modularity(graph, _alternate(graph)),
+    "blocs": lambda graph: sf.blocs(graph, _alternate(graph)),
+    "match_groups": lambda graph: sf.match_groups(
+        dict.fromkeys("ab", sf.blocs(graph, _alternate(graph)))
+    ),
+    "sweep_k": lambda graph: sf.sweep_k(graph, [1, 2]),
+    "subgroup_balance": lambda graph: sf.subgroup_balance(graph, {"some": _nodes(graph)[:5]}),
+    "shuffle_test": lambda graph: sf.shuffle_test(graph, shuffles=3),
+}
+ON_VOTES = {
+    "agreement": sf.agreement,
+    "threshold_network": sf.threshold_network,
+    "agreement_network": sf.agreement_network,
+    "polarization of votes": sf.polarization,
+    "bootstrap": lambda votes: sf.bootstrap(votes, replicates=2),
+    "series": lambda votes: sf.series({1: votes, 2: votes}),
+}

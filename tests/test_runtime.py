@@ -1,4 +1,5 @@
 import ast
+import os
 import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
@@ -9,6 +10,7 @@ import pytest
 
 import sygno_fast as sf
 from examples import CAMPS
+from forms import save, shuffled
 from sygno_fast import _core
 
 LAYERS = [
@@ -27,8 +29,14 @@ LAYERS = [
 ]
 
 
-def run_python(code):
-    done = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, timeout=120)
+def run_python(code, **variables):
+    done = subprocess.run(
+        [sys.executable, "-c", code],
+        capture_output=True,
+        text=True,
+        timeout=120,
+        env=os.environ | variables,
+    )
     assert done.returncode == 0, done.stderr
     return done.stdout.strip()
 
@@ -51,9 +59,44 @@ def test_imports_point_one_way():
 
 def test_calls_from_several_threads():
     votes = sf.simulate_votes(300, 400)
+
+    def job(_):
+        result = sf.polarization(votes)
+        groups = (
+            search(result.graph).labels.tobytes()
+            for search in (sf.leiden, sf.correlation_clustering)
+        )
+        return round(result.conflict.value, 9), result.frustration.value, *groups
+
     with ThreadPoolExecutor(4) as pool:
-        results = list(pool.map(sf.polarization, [votes] * 8))
-    assert len({(round(r.conflict.value, 9), r.frustration.value) for r in results}) == 1
+        assert len(set(pool.map(job, range(8)))) == 1
+
+
+def test_the_order_of_rows_the_hash_seed_and_threads_change_no_group(tmp_path):
+    edges = sf.random_signed_graph(200, 0.4, edge_probability=0.05).to_frame().astype(str)
+    edges[["source", "target"]] = "n" + edges[["source", "target"]]
+    text, answers = edges.to_csv(index=False, lineterminator="\n"), set()
+    for number, content in enumerate((text, shuffled(text)), start=1):
+        code = f"""
+import sygno_fast as sf
+graph = sf.read_graph({str(save(tmp_path / "g.csv", content))!r})
+for search in (sf.frustration, sf.correlation_clustering, sf.louvain, sf.leiden):
+    print(search(graph, threads={number}).to_frame().to_csv())
+"""
+        answers.add(run_python(code, PYTHONHASHSEED=str(number)))
+    assert len(answers) == 1
+
+
+@pytest.mark.parametrize("density", [0.01, 0.5])
+def test_every_threaded_kernel_on_a_graph_that_is_large_enough_to_start_threads(density):
+    graph = sf.random_signed_graph(round(500 / density**0.5), 0.3, edge_probability=density)
+    for function in (
+        sf.algebraic_conflict,
+        sf.triangle_balance,
+        sf.frustration,
+        sf.correlation_clustering,
+    ):
+        assert function(graph, threads=1).to_frame().equals(function(graph, threads=4).to_frame())
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="forks")

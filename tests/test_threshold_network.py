@@ -1,6 +1,6 @@
 import numpy as np
 import pytest
-from hypothesis import given, settings
+from hypothesis import given, reject, settings
 from hypothesis import strategies as st
 
 import sygno_fast as sf
@@ -9,11 +9,14 @@ from examples import random_votes, seeds
 
 
 @settings(max_examples=25)
-@given(st.integers(8, 50), st.integers(40, 300), st.floats(0.8, 4), seeds)
+@given(st.integers(8, 50), st.integers(40, 300), st.floats(0.8, 6), seeds)
 def test_threshold_and_overlap_match_an_exact_kde(members, rollcalls, separation, seed):
     votes = sf.simulate_votes(members, rollcalls, separation=separation, rng=seed)
     network = sf.threshold_network(votes)
-    threshold, overlap = twins.threshold_and_overlap(votes)
+    try:
+        threshold, overlap = twins.threshold_and_overlap(votes)
+    except np.linalg.LinAlgError:  # equal shares have no bandwidth; the tests below cover them
+        reject()
     assert network.threshold == pytest.approx(threshold, abs=5e-4)
     assert network.overlap == pytest.approx(overlap, abs=1e-3)
 

@@ -27,6 +27,8 @@ constexpr int kRounds = 3;
 // Under a time limit, a round is a task for each thread, and stops growing at this share of it.
 constexpr double kLongestRoundShare = 1.0 / 40;
 constexpr double kFirstRoundPerArc = 20, kBriefRoundsPerShare = 4;
+constexpr double kLongestAnneal = 3000;  // sweeps
+constexpr double kCostlyStart = 5e6;     // nanoseconds
 constexpr double kBoundShare = 0.15;
 
 struct Found {
@@ -188,8 +190,10 @@ class Search {
     if (!finished()) {
       const double longest = kLongestAnneal * (kDense ? 30.0 * graph_.nodes()
                                                       : 1.0 * graph_.arcs() + 10 * graph_.nodes());
-      moves.reheat(std::min(std::max(nanoseconds - spent(), 0.2 * nanoseconds) * 0.6, longest),
-                   deadline_);
+      // A costly start is wasted unless the annealing gets as long.
+      const double least =
+          options_.time_limit && spent() > kCostlyStart ? spent() : 0.2 * nanoseconds;
+      moves.reheat(std::min(std::max(nanoseconds - spent(), least) * 0.6, longest), deadline_);
       settle();
       if (kRelaxed && offset + moves.cost() > own.value && !from_best) moves.adopt(own.labels);
       iterate(std::max(nanoseconds, 1.2 * spent()));
@@ -208,7 +212,6 @@ class Search {
     if (own.value <= best.value) best = std::move(own);
     return spent();
   }
-  static constexpr double kLongestAnneal = 3000;  // sweeps
 
   // Of partitions with the same cost, the one that is easiest to read.
   void tidy() {

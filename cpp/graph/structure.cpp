@@ -74,7 +74,8 @@ double weight_unit(const SignedGraph& graph) {
   std::int64_t unit = 0;
   for (const double weight : graph.weights) {
     if (std::abs(weight) > 0x1p52 || weight != static_cast<std::int64_t>(weight)) return 0;
-    if (unit != 1) unit = std::gcd(unit, static_cast<std::int64_t>(weight));
+    const auto whole = static_cast<std::int64_t>(weight);
+    if (unit != 1 && (unit == 0 || whole % unit != 0)) unit = std::gcd(unit, whole);
   }
   return static_cast<double>(unit);
 }

@@ -3,6 +3,7 @@
 import math
 import numbers
 import os
+import reprlib
 import sys
 import threading
 from collections import deque
@@ -10,7 +11,7 @@ from collections.abc import Callable, Collection, Iterable, Iterator
 from concurrent.futures import Executor, Future, ThreadPoolExecutor
 from contextlib import contextmanager, nullcontext
 from itertools import chain, islice
-from typing import TypeAlias, TypeVar
+from typing import Any, TypeAlias, TypeVar, cast
 
 import numpy as np
 
@@ -22,6 +23,7 @@ _Task = TypeVar("_Task")
 _Result = TypeVar("_Result")
 
 DEFAULT_SEED = 0
+MOST_REPEATS = 10_000_000  # of replicates, shuffles or restarts
 SIMD_VARIABLE = "SYGNO_FAST_SIMD"
 _TASKS_AHEAD_OF_A_CLUSTER = 128
 _MOST_THREADS = 1024
@@ -45,6 +47,8 @@ def map_in_order(
 ) -> Iterator[_Result]:
     """`map` on the executor, or else on threads that end with it. Only a few tasks are taken ahead
     of the results, so that memory does not grow with their number."""
+    if executor is not None and not hasattr(executor, "submit"):
+        require_type("executor", executor, Executor, "an Executor, such as client.get_executor()")
     workers, tasks = thread_count(threads), iter(tasks)
     first = list(islice(tasks, 2))
     nested = threading.current_thread().name.startswith(_WORKER_NAME)  # the cores are taken
@@ -113,9 +117,11 @@ def search_options(
     )
 
 
-def whole_number(option: str, value: object, *, least: int) -> int:
-    if not isinstance(value, numbers.Integral) or int(value) < least:
+def whole_number(option: str, value: object, *, least: int, most: float = math.inf) -> int:
+    if not isinstance(value, int | numbers.Integral) or int(value) < least:
         raise ValueError(f"{option} must be a whole number, {least} or more, not {value!r}")
+    if int(value) > most:
+        raise ValueError(f"{option} can be at most {most:,}, not {value!r}")
     return int(value)
 
 
@@ -156,6 +162,19 @@ def search_progress(
             bar.update(min(bar.format_dict["elapsed"], seconds or 0) - bar.n)
 
         yield show
+
+
+def require_type(option: str, value: object, kind: Any, wanted: str) -> None:
+    if not isinstance(value, kind):
+        raise ValueError(f"{option} must be {wanted}, not {reprlib.repr(value)}")
+
+
+def listed(option: str, values: Any) -> Iterable[Any]:
+    try:
+        iter(values)
+    except TypeError:
+        require_type(option, values, list, "a list")
+    return cast(Iterable[Any], values)
 
 
 def require_choice(option: str, value: object, choices: Collection[str]) -> None:

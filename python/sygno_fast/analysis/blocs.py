@@ -14,6 +14,7 @@ from sygno_fast.clustering import correlation_clustering
 from sygno_fast.model import Graph, GraphLike, as_graph, node_frame, read_only
 from sygno_fast.model.records import Tabular, largest_first
 from sygno_fast.model.selection import several
+from sygno_fast.runtime import require_type, whole_number
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -117,6 +118,7 @@ class Blocs(Tabular):
         """
         import pandas as pd
 
+        require_type("leaders", leaders, Mapping, "a dict from party to leader")
         rows, names = {}, self.graph.names
         for party, leader in leaders.items():
             try:
@@ -151,9 +153,14 @@ class Blocs(Tabular):
             return sums[:, 0] / (sums[:, 0] + sums[:, 1]), sums[:, 2] / (sums[:, 2] + sums[:, 3])
 
     def _coalition_of(self, coalitions: Mapping[str, Any]) -> dict[str, Any]:
+        require_type("coalitions", coalitions, Mapping, "a dict by party or by coalition")
         of_party: dict[str, Any] = {}
         for key, value in coalitions.items():
-            pairs = [(key, value)] if isinstance(value, str) else [(party, key) for party in value]
+            pairs = (
+                [(key, value)]
+                if isinstance(value, str)
+                else [(party, key) for party in several(value)]
+            )
             for party, coalition in pairs:
                 if of_party.setdefault(str(party).casefold(), coalition) != coalition:
                     raise ValueError(f"the party {party!r} is in two coalitions")
@@ -169,6 +176,13 @@ class Blocs(Tabular):
             f"Blocs({self.graph.n_nodes:,} members in {len(self.mediating):,} groups, "
             f"{self.mediating.sum()} mediating)"
         )
+
+
+def _with_nodes(graph: GraphLike) -> Graph:
+    converted = as_graph(graph)
+    if not converted.n_nodes:
+        raise ValueError("the graph has no nodes")
+    return converted
 
 
 def blocs(
@@ -189,9 +203,7 @@ def blocs(
                 "give a result such as correlation_clustering's, or a graph and labels"
             )
         partition, labels = partition.graph, partition.labels
-    graph = as_graph(partition)
-    if not graph.n_nodes:
-        raise ValueError("the graph has no nodes")
+    graph = _with_nodes(partition)
     return Blocs(graph, read_only(largest_first(graph.group_numbers(labels))))
 
 
@@ -211,8 +223,8 @@ def sweep_k(
     """
     import pandas as pd
 
-    graph, rows, best = as_graph(graph), {}, None
-    for k in sorted(set(ks)):
+    graph, rows, best = _with_nodes(graph), {}, None
+    for k in sorted({whole_number("each k", k, least=1) for k in several(ks)}):
         found = correlation_clustering(graph, k=k, relaxed=relaxed, **options)
         best = found if best is None or found.value < best.value else best
         rows[k] = (best.value, best.relative, best.n_groups, np.bincount(best.labels).min())

@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from sygno_fast.balance import algebraic_conflict
 from sygno_fast.model import Graph, GraphLike, as_graph
-from sygno_fast.runtime import DEFAULT_SEED, amount, require_choice, whole_number
+from sygno_fast.runtime import DEFAULT_SEED, amount, require_choice, require_type, whole_number
 
 _COMPACT_DECIMALS = 5
 _SAME_X = 1e-9  # entries this close differ only by the solver's rounding
@@ -106,6 +106,7 @@ def get_nodes_position(
 def _ranks(graph: Graph, attribute: str | None) -> NDArray[np.intp]:
     if attribute is None:
         return np.arange(graph.n_nodes)
+    require_type("sort_by", attribute, Hashable, "a node attribute")
     if attribute not in graph.attributes:
         raise ValueError(
             f"sort_by is {attribute!r}, but the nodes have only {list(graph.attributes)}"

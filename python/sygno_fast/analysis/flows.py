@@ -12,6 +12,7 @@ from scipy import sparse
 from sygno_fast.analysis.blocs import Blocs, blocs
 from sygno_fast.model import Graph, read_only
 from sygno_fast.model.records import Tabular
+from sygno_fast.runtime import require_type
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -90,6 +91,7 @@ def match_groups(periods: Mapping[Hashable, Any]) -> Flows:
     >>> match_groups({2020: blocs(graph, "aab"), 2021: blocs(graph, "aaa")})
     Flows(2 periods, 1 moves)
     """
+    require_type("periods", periods, Mapping, "a dict from each period to its partition")
     if not periods:
         raise ValueError("give at least one period")
     studied = {key: blocs(partition) for key, partition in periods.items()}

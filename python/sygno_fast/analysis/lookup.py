@@ -6,6 +6,7 @@ import unicodedata
 from collections.abc import Hashable
 
 from sygno_fast.model import Graph
+from sygno_fast.runtime import require_type
 
 
 def _words(text: str) -> tuple[str, ...]:
@@ -18,6 +19,7 @@ def _words(text: str) -> tuple[str, ...]:
 
 def members_named(graph: Graph, key: Hashable) -> list[int]:
     """The rows of those with this id; else this name or surname; else these words in their name."""
+    require_type("a member", key, Hashable, "an id or a name")
     if rows := [row for row, node in enumerate(graph.nodes) if node == key or str(node) == key]:
         return rows
     words, names = _words(str(key)), list(enumerate(graph.names))
@@ -42,7 +44,11 @@ def require_members(graph: Graph, key: Hashable) -> list[int]:
 
 
 def require_member(graph: Graph, key: Hashable) -> int:
-    row, *others = require_members(graph, key)
+    return only_one(graph, key, require_members(graph, key))
+
+
+def only_one(graph: Graph, key: Hashable, rows: list[int]) -> int:
+    row, *others = rows
     if others:
         names = graph.names
         raise ValueError(f"{key!r} could be {names[row]!r} or {names[others[0]]!r}; give the id")

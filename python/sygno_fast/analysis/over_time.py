@@ -1,6 +1,5 @@
 """The US Congress paper's pipeline over many periods."""
 
-import os
 from collections import Counter
 from collections.abc import Callable, Hashable, Mapping
 from concurrent.futures import Executor
@@ -11,11 +10,12 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from sygno_fast.analysis.chamber import Polarization, polarization
-from sygno_fast.analysis.lookup import members_named, require_member
+from sygno_fast.analysis.lookup import members_named, only_one, require_member
 from sygno_fast.balance import ConvergenceError
 from sygno_fast.io.voteview.collection import Periods, voteview_readers
 from sygno_fast.model import Votes
 from sygno_fast.model.records import Tabular
+from sygno_fast.model.selection import several
 from sygno_fast.runtime import DEFAULT_SEED, Seed, fixed_seed, map_in_order, with_progress
 
 if TYPE_CHECKING:
@@ -60,11 +60,10 @@ class Series(Tabular):
 
     def find(self, member: Hashable) -> dict[Hashable, int]:
         """A member's row in each period that they sat, by id or by name."""
-        rows = {
-            period: require_member(result.graph, member)
-            for period, result in self.results.items()
-            if members_named(result.graph, member)
+        found = {
+            period: members_named(result.graph, member) for period, result in self.results.items()
         }
+        rows = {p: only_one(self.results[p].graph, member, own) for p, own in found.items() if own}
         if not rows:
             require_member(list(self.results.values())[-1].graph, member)
         # One person may have two ids, after a change of party, but has one name.
@@ -152,8 +151,7 @@ def series(
         periods = source.split(by or "") if isinstance(source, Votes) else source
         readers = [partial(dict, {period: votes}) for period, votes in periods.items()]
     else:
-        paths = [source] if isinstance(source, str | os.PathLike) else source
-        readers = voteview_readers(paths, chamber, president)
+        readers = voteview_readers(several(source), chamber, president)
 
     analyse = partial(_analyse, {**options, "rng": fixed_seed(rng)})
     done = with_progress(

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 
 from sygno_fast.balance import frustration, triangle_balance
 from sygno_fast.model import GraphLike, as_graph
-from sygno_fast.runtime import DEFAULT_SEED, Seed
+from sygno_fast.runtime import DEFAULT_SEED, Seed, require_type
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -37,6 +37,7 @@ def subgroup_balance(
     """
     import pandas as pd
 
+    require_type("groups", groups, str | Mapping, "a node attribute, or a dict of lists of nodes")
     graph = as_graph(graph)
     if isinstance(groups, str):
         if groups not in graph.attributes:

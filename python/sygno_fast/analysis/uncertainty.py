@@ -15,6 +15,7 @@ from sygno_fast.model import Graph, GraphLike, Votes, as_graph, node_frame, read
 from sygno_fast.model.records import Tabular
 from sygno_fast.runtime import (
     DEFAULT_SEED,
+    MOST_REPEATS,
     Seed,
     generator,
     map_in_order,
@@ -124,7 +125,10 @@ def bootstrap(
     """
     if not isinstance(votes, Votes):
         raise ValueError("the bootstrap resamples roll calls, so it needs Votes")
-    count, tail = whole_number("replicates", replicates, least=2), (1 - share("level", level)) / 2
+    count, tail = (
+        whole_number("replicates", replicates, least=2, most=MOST_REPEATS),
+        (1 - share("level", level)) / 2,
+    )
     estimate = polarization(votes, threads=threads, **options)
     in_graph = set(estimate.graph.nodes)
     seated = votes.keep_members(np.array([member in in_graph for member in votes.members]), "")
@@ -233,9 +237,10 @@ def shuffle_test(
     >>> shuffle_test(random_signed_graph(30, 0.1), shuffles=99).p
     0.01
     """
-    if isinstance(measure, str):
+
+    if not callable(measure):
         require_choice("measure", measure, _MEASURES)
-    graph, count = as_graph(graph), whole_number("shuffles", shuffles, least=2)
+    graph, count = as_graph(graph), whole_number("shuffles", shuffles, least=2, most=MOST_REPEATS)
     name = measure if isinstance(measure, str) else getattr(measure, "__name__", "measure")
     value = _function(measure)(graph)
     if np.isnan(value):

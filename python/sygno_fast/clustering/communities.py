@@ -13,6 +13,7 @@ from sygno_fast.model import Graph, GraphLike, as_graph, node_frame, read_only
 from sygno_fast.model.records import Tabular, largest_first
 from sygno_fast.runtime import (
     DEFAULT_SEED,
+    MOST_REPEATS,
     Seed,
     amount,
     fixed_seed,
@@ -159,7 +160,8 @@ def _restart(
             _iterate, level, level.singletons(), refine=refine, iterations=iterations, threads=1
         )
         winner, agreed = _best_and_common(
-            map_in_order(run_afresh, random.spawn(restarts), threads), len(level)
+            map_in_order(run_afresh, (random.spawn(1)[0] for _ in range(restarts)), threads),
+            len(level),
         )
         if best is not None and winner.modularities[-1] <= best.modularities[-1] + _LEAST_GAIN:
             return best
@@ -191,7 +193,7 @@ def _search(
 
     graph = as_graph(graph)
     iterations = whole_number("iterations", iterations, least=1)
-    restarts = whole_number("restarts", restarts, least=1)
+    restarts = whole_number("restarts", restarts, least=1, most=MOST_REPEATS)
     run = _restart(
         Level.of(graph, amount("resolution", resolution)),
         generator(rng),

@@ -8,6 +8,8 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import IO, TYPE_CHECKING, Any, TypeAlias
 
+from sygno_fast.runtime import require_type
+
 if TYPE_CHECKING:
     import pandas as pd
 
@@ -15,6 +17,11 @@ FilePath: TypeAlias = str | os.PathLike[str]
 
 _COMPRESSIONS = (".gz", ".bz2", ".xz", ".zst")
 FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")
+
+
+def as_path(option: str, path: FilePath) -> Path:
+    require_type(option, path, str | os.PathLike, "a path")
+    return Path(path)
 
 
 def plain_name(path: Path) -> Path:

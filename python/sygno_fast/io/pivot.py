@@ -7,7 +7,7 @@ import numpy as np
 
 from sygno_fast import _core
 from sygno_fast.io.tables import Column
-from sygno_fast.model import Cast, Votes
+from sygno_fast.model import Cast, Votes, read_only
 
 MOST_CELLS = 2 * 10**9
 
@@ -44,4 +44,6 @@ def pivot(
             f"call {rollcall[conflict]!r}; {remedy}"
         )
     notes = (f"{repeats:,} repeated rows were counted once",) if repeats else ()
-    return Votes(casts=casts, members=tuple(members), rollcalls=tuple(rollcalls), notes=notes)
+    return Votes(
+        casts=read_only(casts), members=tuple(members), rollcalls=tuple(rollcalls), notes=notes
+    )

@@ -4,8 +4,10 @@ from dataclasses import replace
 
 import numpy as np
 
-from sygno_fast.model import Attributes, Cast, Graph, Votes
-from sygno_fast.runtime import DEFAULT_SEED, Seed, generator, share, whole_number
+from sygno_fast.io.graphs.arcs import MOST_NODES
+from sygno_fast.io.pivot import check_size
+from sygno_fast.model import Attributes, Cast, Graph, Votes, read_only
+from sygno_fast.runtime import DEFAULT_SEED, Seed, amount, generator, share, whole_number
 
 _MAJORITY_SHARE = 0.53
 _PARTY_SPREAD = 0.4  # of ideal points around their party's
@@ -35,7 +37,9 @@ def simulate_votes(
     Votes(Simulated legislature: 50 members x 200 roll calls)
     """
     shape = whole_number("members", members, least=1), whole_number("rollcalls", rollcalls, least=1)
-    random = generator(rng)
+    check_size("the simulation", *shape)
+    random, separation = generator(rng), amount("separation", separation)
+    members, rollcalls = shape
     in_majority = random.permutation(members) < _MAJORITY_SHARE * members
     ideal = random.normal(np.where(in_majority, 0.5, -0.5) * separation, _PARTY_SPREAD)
     view = _WHIM * random.standard_normal(shape, np.float32)
@@ -45,7 +49,7 @@ def simulate_votes(
     casts = np.where(yea, np.uint8(Cast.YEA), np.uint8(Cast.NAY))
     casts[random.random(shape, np.float32) < _ABSENCE] = Cast.ABSENT
     return Votes(
-        casts=casts,
+        casts=read_only(casts),
         members=tuple(f"Member {number + 1:03}" for number in range(members)),
         rollcalls=range(1, rollcalls + 1),
         attributes=Attributes({"party": np.where(in_majority, "Upland", "Harbour").tolist()}),
@@ -67,7 +71,7 @@ def random_signed_graph(
     >>> random_signed_graph(10, 0.2, edge_probability=1)
     Graph(10 nodes, 45 edges)
     """
-    pairs = whole_number("nodes", nodes, least=0) * (nodes - 1) // 2
+    pairs = whole_number("nodes", nodes, least=0, most=MOST_NODES) * (nodes - 1) // 2
     random = generator(rng)
     edges = random.binomial(pairs, share("edge_probability", edge_probability))
     if edges > _MOST_EDGES:

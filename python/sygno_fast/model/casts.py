@@ -66,7 +66,10 @@ def coding(codes: Codes) -> Mapping[Any, Cast]:
 
 def decode_matrix(m: ArrayLike, codes: Codes | None) -> NDArray[np.uint8]:
     try:
-        matrix = np.asarray(m)
+        given: Any = m
+        matrix = np.asarray(given.astype(float).filled(np.nan) if hasattr(m, "filled") else m)
+        if matrix.dtype.kind == "c":
+            raise TypeError("they are complex")
         if matrix.dtype.kind not in "biuf":
             matrix = matrix.astype(np.float64)
     except (TypeError, ValueError) as error:

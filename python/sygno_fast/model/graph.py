@@ -13,14 +13,14 @@ from sygno_fast import _core
 from sygno_fast.model.records import (
     Attributes,
     Roster,
+    hashable_values,
     in_order_of,
     names_of,
     number_groups,
-    plain_values,
     read_only,
     unique_names,
 )
-from sygno_fast.runtime import require_choice
+from sygno_fast.runtime import listed, require_choice
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -85,11 +85,15 @@ class Graph(Roster):
         >>> Graph.from_edges([("a", "b", 1), ("b", "c", -1)])
         Graph(3 nodes, 2 edges)
         """
-        index = {node: row for row, node in enumerate(dict.fromkeys(nodes))}
+        index = {node: row for row, node in enumerate(dict.fromkeys(hashable_values(nodes)))}
         sources, targets, weights = [], [], []
-        for source, target, weight in edges:
-            sources.append(index.setdefault(source, len(index)))
-            targets.append(index.setdefault(target, len(index)))
+        for edge in listed("edges", edges):
+            try:
+                source, target, weight = edge
+                sources.append(index.setdefault(source, len(index)))
+                targets.append(index.setdefault(target, len(index)))
+            except (TypeError, ValueError):
+                raise ValueError(f"each edge must be (node, node, weight), not {edge!r}") from None
             weights.append(weight)
         graph = cls.from_arrays(tuple(index), sources, targets, weights, combine=combine)
         return replace(graph, attributes=Attributes.checked(attributes or {}, len(index)))
@@ -108,7 +112,8 @@ class Graph(Roster):
         if combine is not None:
             require_choice("combine", combine, COMBINE_RULES)
         rule = 0 if combine is None else 1 + COMBINE_RULES.index(combine)
-        ends = np.asarray(sources, np.int32), np.asarray(targets, np.int32)
+        nodes = nodes if isinstance(nodes, range | tuple) else hashable_values(nodes)
+        ends = _places(sources), _places(targets)
         core, loops, merged, cancelled, disagreeing = _core.combine_edges(
             len(nodes), *ends, _real_numbers(weights), rule
         )
@@ -180,7 +185,7 @@ class Graph(Roster):
 
     def subgraph(self, nodes: Iterable[Hashable]) -> Self:
         """Only these nodes, in the graph's own order, and the edges among them."""
-        wanted = set(nodes)
+        wanted = set(hashable_values(nodes))
         keep = np.fromiter(map(wanted.__contains__, self.nodes), bool, self.n_nodes)
         if keep.sum() < len(wanted):
             raise ValueError(f"the graph has no node {min(wanted - set(self.nodes), key=str)!r}")
@@ -197,7 +202,7 @@ class Graph(Roster):
                 np.int32
             )
         else:
-            numbers = number_groups(plain_values(given))
+            numbers = number_groups(hashable_values(given))
         if len(numbers) != self.n_nodes or (numbers < 0).any():
             raise ValueError(f"each of the graph's {self.n_nodes:,} nodes needs a label")
         return numbers
@@ -301,19 +306,31 @@ def node_frame(nodes: Sequence[Hashable], columns: Mapping[Any, Any]) -> "pd.Dat
     return pd.DataFrame(dict(columns), node_index(nodes))
 
 
-def _real_numbers(values: Any) -> Any:
+def _places(ends: Any) -> NDArray[np.int32]:
+    with suppress(TypeError, ValueError):
+        places = np.asarray(ends)
+        if (
+            not places.size
+            or places.dtype == np.int32
+            or (places.dtype.kind in "iu" and 0 <= places.min() <= places.max() <= _MOST_ENTRIES)
+        ):
+            return places.astype(np.int32, copy=False)
+    raise ValueError("an edge's ends must be whole numbers: places among the nodes, from 0")
+
+
+def _real_numbers(values: Any) -> NDArray[np.float64]:
     try:
-        numbers: Any = values if sparse.issparse(values) else np.asarray(values)
+        numbers = np.asarray(values.filled(0) if hasattr(values, "filled") else values)
         if numbers.dtype.kind == "c":
             raise TypeError("they are complex")
-        return numbers.astype(np.float64, copy=False)
-    except (TypeError, ValueError) as error:
+        return np.require(numbers, np.float64, "A")
+    except (TypeError, ValueError, OverflowError) as error:
         raise ValueError(f"a graph's weights must be real numbers: {error}") from None
 
 
 def _compile(matrix: Any) -> tuple[_core.SignedGraph, NDArray[np.float64]]:
     """The checked edges, and the self-loops. The caller's matrix is never changed."""
-    weights = _real_numbers(matrix)
+    weights: Any = matrix if sparse.issparse(matrix) else _real_numbers(matrix)
     if weights.ndim != 2 or weights.shape[0] != weights.shape[1]:
         raise ValueError(f"an adjacency matrix must be square, not of shape {weights.shape}")
     if max(weights.shape[0], getattr(weights, "nnz", 0)) > _MOST_ENTRIES:
@@ -323,7 +340,9 @@ def _compile(matrix: Any) -> tuple[_core.SignedGraph, NDArray[np.float64]]:
     rows = weights.tocsr()
     with suppress(ValueError):  # most are already in the form that the kernels read
         return _of_rows(rows), np.zeros(rows.shape[0])
-    rows = sparse.csr_array(rows, copy=True)
+    rows = sparse.csr_array(
+        (_real_numbers(rows.data), rows.indices, rows.indptr), rows.shape, copy=True
+    )
     rows.check_format()
     rows.sum_duplicates()
     loops = _checked_loops(rows.diagonal())
@@ -334,7 +353,7 @@ def _compile(matrix: Any) -> tuple[_core.SignedGraph, NDArray[np.float64]]:
 
 def _of_rows(rows: Any) -> _core.SignedGraph:
     offsets, neighbors = (np.asarray(part, np.int32) for part in (rows.indptr, rows.indices))
-    return _core.SignedGraph(offsets, neighbors, rows.data)
+    return _core.SignedGraph(offsets, neighbors, _real_numbers(rows.data))
 
 
 def _checked_loops(loops: NDArray[np.float64]) -> NDArray[np.float64]:

@@ -11,6 +11,8 @@ from typing import TYPE_CHECKING, Any, TypeVar
 import numpy as np
 from numpy.typing import NDArray
 
+from sygno_fast.runtime import listed, require_type
+
 if TYPE_CHECKING:
     import pandas as pd
 
@@ -24,10 +26,20 @@ def read_only(array: _Array) -> _Array:
 
 def plain_values(values: Iterable[Any]) -> tuple[Any, ...]:
     """Python's own scalars in place of those of a NumPy, pandas or polars column."""
+    values = listed("each column of names or labels", values)
     for method in ("tolist", "to_list"):
         if hasattr(values, method):
             return tuple(getattr(values, method)())
     return tuple(value.item() if isinstance(value, np.generic) else value for value in values)
+
+
+def hashable_values(values: Iterable[Any]) -> tuple[Hashable, ...]:
+    plain = plain_values(values)
+    try:
+        hash(plain)
+    except TypeError as error:
+        raise ValueError(f"names and labels must be text, numbers or tuples ({error})") from None
+    return plain
 
 
 def is_missing(value: object) -> bool:
@@ -41,7 +53,7 @@ def unique_names(names: Iterable[Hashable] | None, count: int, what: str) -> Seq
     """The names, checked; 0, 1, 2 and so on if none are given."""
     if names is None:
         return range(count)
-    checked = plain_values(names)
+    checked = hashable_values(names)
     if len(checked) != count:
         raise ValueError(f"{len(checked)} names were given for {count} {what}")
     if len(set(checked)) != count:
@@ -89,6 +101,7 @@ class Attributes(Mapping[Any, tuple[Any, ...]]):
     @classmethod
     def checked(cls, columns: Mapping[str, Iterable[Any]], count: int) -> "Attributes":
         """From a caller's columns, of any type and with any spelling of a missing value."""
+        require_type("attributes", columns, Mapping, "a dict of columns")
         attributes = cls(
             {
                 name: (None if is_missing(value) else value for value in plain_values(values))
@@ -116,7 +129,15 @@ class Attributes(Mapping[Any, tuple[Any, ...]]):
         return f"Attributes({', '.join(map(str, self))})"
 
 
-class Tabular(ABC):
+class Frozen:
+    """Its arrays stay read-only through pickling and copying."""
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        for name, value in state.items():
+            self.__dict__[name] = read_only(value) if isinstance(value, np.ndarray) else value
+
+
+class Tabular(Frozen, ABC):
     """A result with a table, which a notebook shows under its summary."""
 
     @abstractmethod
@@ -156,7 +177,7 @@ def _take(values: Sequence[Any], rows: Sequence[int]) -> tuple[Any, ...]:
 
 
 @dataclass(frozen=True, eq=False, repr=False, kw_only=True)
-class Roster:
+class Roster(Frozen):
     """The fields that pass from a file to its votes, and from those to their graph."""
 
     attributes: Attributes = field(default_factory=Attributes)

@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from sygno_fast.model.casts import Cast, took_side
-from sygno_fast.runtime import share
+from sygno_fast.runtime import require_type, share
 
 if TYPE_CHECKING:
     from sygno_fast.model.votes import Votes
@@ -20,7 +20,7 @@ _Mask: TypeAlias = NDArray[np.bool_]
 
 def several(wanted: Any) -> list[Any]:
     """One value or several, as a list."""
-    many = isinstance(wanted, Iterable) and not isinstance(wanted, str)
+    many = np.iterable(wanted) and not isinstance(wanted, str)
     return list(wanted) if many else [wanted]
 
 
@@ -58,6 +58,7 @@ def in_parties(votes: "Votes", wanted: Any) -> _Mask:
 
 def rollcall_values(votes: "Votes", name: str) -> Sequence[Any]:
     """A roll-call attribute, in any letter case. ``year`` and ``month`` come from the dates."""
+    require_type("an attribute", name, str, "a name such as 'year'")
     for key, values in votes.rollcall_attributes.items():
         if _folded(key) == _folded(name):
             return values

@@ -12,12 +12,14 @@ from sygno_fast.model.casts import Cast, Codes, decode_matrix, took_side
 from sygno_fast.model.records import (
     Attributes,
     Roster,
+    hashable_values,
     in_order_of,
     is_missing,
     number_groups,
     read_only,
     unique_names,
 )
+from sygno_fast.runtime import require_type
 
 SITTING_ATTRIBUTES = ("congress", "chamber")
 
@@ -45,7 +47,8 @@ class Votes(Roster):
     def __post_init__(self) -> None:
         if self.casts.shape != self.shape:
             raise ValueError(f"casts has shape {self.casts.shape}, but the ids need {self.shape}")
-        read_only(self.casts)
+        if self.casts.flags.writeable or self.casts.dtype != np.uint8:  # still the caller's own
+            object.__setattr__(self, "casts", read_only(self.casts.astype(np.uint8)))
 
     @classmethod
     def from_matrix(
@@ -56,7 +59,7 @@ class Votes(Roster):
         *,
         codes: Codes | None = None,
     ) -> Self:
-        """Votes from a members x roll calls matrix of +1 (yea), -1 (nay) and 0 or NaN (no vote).
+        """From a members x roll calls matrix of +1 (yea), -1 (nay) and 0, NaN or masked (no vote).
 
         Parameters
         ----------
@@ -78,9 +81,9 @@ class Votes(Roster):
         ids = unique_names(members, len(casts), "members")
         if any(map(is_missing, ids)):
             raise ValueError("a member's id is blank; give every member an id")
-        columns = {} if parties is None else {"party": in_order_of(ids, parties)}
+        columns = {} if parties is None else {"party": hashable_values(in_order_of(ids, parties))}
         return cls(
-            casts=casts,
+            casts=read_only(casts),
             members=ids,
             rollcalls=range(casts.shape[1]),
             attributes=Attributes.checked(columns, len(ids)),
@@ -132,6 +135,7 @@ class Votes(Roster):
         >>> Votes.from_matrix([[1, 1, 1], [1, -1, 1]]).filter(min_minority=0.025).notes
         ('2 roll calls were dropped: the minority had under 2.5% of the votes',)
         """
+        require_type("where", where, Mapping | None, "a dict such as {'year': 2015}")
         votes = self
         if since is not None or until is not None:
             votes = votes.keep_rollcalls(selection.within(votes, since, until), "outside the dates")
@@ -181,9 +185,10 @@ class Votes(Roster):
 
     def merge_members(self, same: Mapping[Hashable, Hashable]) -> Self:
         """Join the records of one person with two ids: ``{91: 11}`` gives 91's votes to 11."""
+        require_type("same", same, Mapping, "a dict from each old id to the one that stays")
         casts, rows = self.casts.copy(), {member: row for row, member in enumerate(self.members)}
         for old, new in same.items():
-            if old not in rows or new not in rows or new in same:
+            if old not in rows or not isinstance(new, Hashable) or new not in rows or new in same:
                 raise ValueError(
                     f"cannot merge {old!r} into {new!r}: both must be members, and the last stay"
                 )
@@ -194,7 +199,7 @@ class Votes(Roster):
                 raise ValueError(f"{old!r} and {new!r} vote differently on roll call {rollcall!r}")
             np.copyto(kept, given, where=selection.present(given) | (kept == Cast.NOT_MEMBER))
         keep = np.array([member not in same for member in self.members])
-        return replace(self, casts=casts).keep_members(keep, "merged into another id")
+        return replace(self, casts=read_only(casts)).keep_members(keep, "merged into another id")
 
     def keep_rollcalls(self, keep: NDArray[np.bool_], reason: str) -> Self:
         """Only the roll calls where `keep` is true; `notes` counts the others."""
@@ -218,7 +223,7 @@ class Votes(Roster):
         columns = np.flatnonzero(keep).tolist()
         return replace(
             self,
-            casts=self.casts.compress(keep, axis=1),
+            casts=read_only(self.casts.compress(keep, axis=1)),
             rollcalls=tuple(self.rollcalls[column] for column in columns),
             rollcall_attributes=self.rollcall_attributes.take(columns),
             party_history=self.party_history.take(columns),
@@ -230,7 +235,11 @@ class Votes(Roster):
             return self
         members, attributes, dropped = self._keeping(self.members, keep, reason)
         return replace(
-            self, casts=self.casts[keep], members=members, attributes=attributes, dropped=dropped
+            self,
+            casts=read_only(self.casts[keep]),
+            members=members,
+            attributes=attributes,
+            dropped=dropped,
         )
 
     def __repr__(self) -> str:

@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from sygno_fast import _core
-from sygno_fast.model import read_only
+from sygno_fast.model.records import Frozen, read_only
 
 _STEPS = 4096  # a tenth of the narrowest bandwidth of any Congress
 _GRID = read_only(np.linspace(0, 1, _STEPS + 1))
@@ -20,7 +20,7 @@ _PRECISION = 1e-6  # of the crossing
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class Densities:
+class Densities(Frozen):
     """The densities of the share of agreement, over same-party and cross-party pairs.
 
     Attributes

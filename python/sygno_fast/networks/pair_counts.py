@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 
 from sygno_fast import _core
 from sygno_fast.model import Attributes, Cast, Votes, node_frame, read_only
+from sygno_fast.model.records import Frozen
 from sygno_fast.model.votes import SITTING_ATTRIBUTES
 from sygno_fast.runtime import require_choice, simd_level, thread_count
 
@@ -26,7 +27,7 @@ SIDES: Mapping[str, Mapping[Cast, int]] = {
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class Agreement:
+class Agreement(Frozen):
     """Two members x members matrices of counts.
 
     Attributes

@@ -12,6 +12,7 @@ from sygno_fast.io.details import id_column
 from sygno_fast.io.tables import Source, Table, concatenate, open_tables
 from sygno_fast.io.tables.values import id_key, to_integer, to_number
 from sygno_fast.model import Dropped, Graph
+from sygno_fast.model.records import hashable_values
 from sygno_fast.model.selection import several
 from sygno_fast.networks.pair_counts import MOST_MEMBERS
 from sygno_fast.runtime import share
@@ -48,7 +49,7 @@ class TopicNetwork(Graph):
         import pandas as pd
 
         rows = {entity: row for row, entity in enumerate(self.entities)}
-        chosen = list(dict.fromkeys(several(entities)))
+        chosen = list(dict.fromkeys(hashable_values(several(entities))))
         if unknown := [entity for entity in chosen if entity not in rows]:
             raise ValueError(f"the network has no entity {unknown[0]!r}")
         own = self.counts[[rows[entity] for entity in chosen]]

@@ -19,6 +19,7 @@ from sygno_fast.plot.edge_layers import add_arcs
 from sygno_fast.plot.layout import arcs, extent, stack_heights
 from sygno_fast.plot.member_labels import add_labels, short_name
 from sygno_fast.plot.style import AS_TEXT, BLUE, CATEGORY_COLORS, RED, axes_or_new, legend_below
+from sygno_fast.runtime import require_type
 
 _GREY, _INK = "#bdbdbd", "#222222"
 _PARTY_COLORS: Mapping[Hashable, str] = {
@@ -58,6 +59,7 @@ def balance(
     >>> from sygno_fast import plot, simulate_votes
     >>> ax = balance(simulate_votes(), plot.new_axes(Figure()), highlight="Member 007")
     """
+    require_type("colors", colors, Mapping | None, "a dict by party")
     result = graph if isinstance(graph, Polarization) else polarization(graph)
     boxed = [row for key in several(highlight) for row in require_members(result.graph, key)]
     central = [

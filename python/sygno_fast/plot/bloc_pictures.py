@@ -11,7 +11,9 @@ from matplotlib.colors import to_rgb
 from matplotlib.patches import Patch, Rectangle
 
 from sygno_fast.analysis import Blocs, Flows, blocs
+from sygno_fast.model.selection import several
 from sygno_fast.plot.style import AS_TEXT, CATEGORY_COLORS, axes_or_new, legend_below
+from sygno_fast.runtime import require_type, whole_number
 
 _MOST_GROUPS_NAMED = 12
 _MOST_MATRIX_CELLS = 1500  # a side; larger graphs are averaged over runs of nodes
@@ -52,6 +54,13 @@ def treemap(
     shown = sizes[:_MOST_GROUPS_NAMED] + [sum(sizes[_MOST_GROUPS_NAMED:])] * (
         len(sizes) > _MOST_GROUPS_NAMED
     )
+    numbers = (
+        range(len(sizes))
+        if lineages is None
+        else [whole_number("each lineage", n, least=0) for n in several(lineages)]
+    )
+    if len(numbers) != len(sizes):
+        raise ValueError(f"{len(sizes):,} groups need as many lineages, not {len(numbers):,}")
     parties: dict[int, Counter[str]] = defaultdict(Counter)
     for label, party in zip(found.labels.tolist(), found.parties, strict=True):
         parties[min(label, _MOST_GROUPS_NAMED)][party] += 1
@@ -59,9 +68,7 @@ def treemap(
     keys = []
     for group, (left, top, across, down) in enumerate(_tiles(shown, 0, 0, width, height)):
         rest = group == _MOST_GROUPS_NAMED
-        tint = 0.45 + 0.55 * np.array(
-            to_rgb("#999999" if rest else _color(group if lineages is None else lineages[group]))
-        )
+        tint = 0.45 + 0.55 * np.array(to_rgb("#999999" if rest else _color(numbers[group])))
         name = "" if rest else _group_name(found, group)
         label = f"{len(sizes) - group:,} smaller groups" if rest else f"Group {name}"
         keys.append(Patch(facecolor=tint, label=f"{label} ({shown[group]:,})"))
@@ -139,6 +146,7 @@ def agreement_matrix(partition: Any, ax: Axes | None = None) -> Axes:
 
 def flows(matched: Flows, ax: Axes | None = None) -> Axes:
     """A column of groups for each period, joined by bands of the members who sat in both."""
+    require_type("matched", matched, Flows, "the result of match_groups")
     ax = axes_or_new(ax)
     gap = 0.025 * max(found.graph.n_nodes for found in matched.periods.values())
     tops: dict[tuple[Hashable, int], float] = {}

@@ -12,6 +12,7 @@ from sygno_fast.networks import TopicNetwork
 from sygno_fast.plot.edge_layers import add_arcs
 from sygno_fast.plot.member_labels import add_labels
 from sygno_fast.plot.style import AS_TEXT, CATEGORY_COLORS, RED, axes_or_new, legend_below
+from sygno_fast.runtime import require_type, whole_number
 
 _GOLDEN_ANGLE = np.pi * (3 - np.sqrt(5))
 _OTHER = "#999999"
@@ -59,6 +60,7 @@ def communities(found: Communities, ax: Axes | None = None) -> Axes:
 
     Communities after the twelfth share one grey disc.
     """
+    require_type("found", found, Communities, "the result of louvain or leiden")
     ax, graph = axes_or_new(ax), found.graph
     groups = np.minimum(found.labels, len(CATEGORY_COLORS))
     order = np.lexsort((-graph.core.absolute_degrees(), groups))
@@ -100,7 +102,8 @@ def communities(found: Communities, ax: Axes | None = None) -> Axes:
 
 def community(found: Communities, number: int = 0, ax: Axes | None = None) -> Axes:
     """One community, with its strongest nodes named and, for a topic network, its main topics."""
-    if number not in range(found.n_communities):
+    require_type("found", found, Communities, "the result of louvain or leiden")
+    if whole_number("number", number, least=0) >= found.n_communities:
         raise ValueError(
             f"the communities are numbered 0 to {found.n_communities - 1}, not {number!r}"
         )

@@ -8,6 +8,8 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.transforms import ScaledTranslation
 
+from sygno_fast.runtime import require_type
+
 BLUE, RED = "#1f5fbf", "#d1242f"
 # Okabe and Ito's palette, which readers with colour blindness can tell apart, and a few more.
 CATEGORY_COLORS = (
@@ -25,6 +27,7 @@ def new_axes(figure: Figure) -> Axes:
 
 
 def axes_or_new(ax: Axes | None) -> Axes:
+    require_type("ax", ax, Axes | None, "a matplotlib Axes")
     if ax is not None:
         return ax
     from matplotlib import pyplot

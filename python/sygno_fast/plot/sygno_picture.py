@@ -12,7 +12,7 @@ from sygno_fast.analysis.coordinates import Point, nodes_coordinates
 from sygno_fast.model import Graph, GraphLike, as_graph
 from sygno_fast.plot.edge_layers import add_arcs
 from sygno_fast.plot.layout import arcs, extent
-from sygno_fast.runtime import require_choice
+from sygno_fast.runtime import require_choice, require_type
 
 _KIND_COLORS = {
     "balanced_positive": "cornflowerblue",
@@ -60,6 +60,7 @@ def draw_signed_networkx(
     or all but the ``"balanced"``, ``"frustrated"``, ``"positive"`` or ``"negative"`` edges. The
     layout's options are those of `nodes_coordinates`. `rect` has no effect, as in Sygno.
     """
+    require_type("ax", ax, Axes | None, "a matplotlib Axes")
     require_choice("theme", theme, _THEMES)
     if show_edges is not None and highlight_edges is not None:
         raise ValueError("give show_edges or highlight_edges, not both")

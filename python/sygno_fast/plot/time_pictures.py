@@ -11,15 +11,21 @@ from matplotlib.ticker import MaxNLocator
 from numpy.typing import NDArray
 
 from sygno_fast.analysis import Polarization, Series
+from sygno_fast.model.records import hashable_values
 from sygno_fast.model.selection import several
 from sygno_fast.networks import ThresholdNetwork
 from sygno_fast.plot.balance_picture import balance
 from sygno_fast.plot.member_labels import short_name
 from sygno_fast.plot.style import AS_TEXT, BLUE, CATEGORY_COLORS, RED, axes_or_new, legend_below
+from sygno_fast.runtime import require_type
 
 _MOST_TICKS = 12
 _MOST_PANELS = 20
 _YELLOW, _GREEN = CATEGORY_COLORS[:2]
+
+
+def _require_series(series: Series) -> None:
+    require_type("series", series, Series, "the result of sf.series")
 
 
 def _finish(ax: Axes, title: str, keys: Sequence[Any] = (), **labels: Any) -> Axes:
@@ -77,6 +83,7 @@ def _period_axis(ax: Axes, series: Series) -> NDArray[Any]:
 
 def overlap_over_time(series: Series, ax: Axes | None = None) -> Axes:
     """The overlap of the two densities in each period (Figure 4)."""
+    _require_series(series)
     ax = axes_or_new(ax)
     ax.plot(_period_axis(ax, series), series.to_frame()["overlap"], "o-", color=RED, markersize=3)
     title = "Overlap of same-party and cross-party agreement"
@@ -85,6 +92,7 @@ def overlap_over_time(series: Series, ax: Axes | None = None) -> Axes:
 
 def measures_over_time(series: Series, ax: Axes | None = None) -> Axes:
     """Both balance measures, and the mean and spread of members' |position| (Figure 5)."""
+    _require_series(series)
     ax = axes_or_new(ax)
     x, table = _period_axis(ax, series), series.to_frame()
     mean, spread = table["position_mean"], table["position_spread"]
@@ -118,6 +126,7 @@ def member_paths(
     series: Series, members: Hashable | Iterable[Hashable], ax: Axes | None = None
 ) -> Axes:
     """Named members' positions from period to period, over everybody else's in grey."""
+    _require_series(series)
     followed = [series.find(member) for member in several(members)]
     ax = axes_or_new(ax)
     places = dict(zip(series.results, _period_axis(ax, series), strict=True))
@@ -164,11 +173,14 @@ def balance_grid(
     periods : by default up to 20, evenly spaced, of those in which the followed members sat
     follow : members to box and name
     """
+    _require_series(series)
     followed = [series.find(member) for member in several(follow)]
     if periods is None:
         sat = [p for p in series.results if not followed or any(p in rows for rows in followed)]
         periods = sat[::-1][:: -(-len(sat) // _MOST_PANELS)][::-1]
-    periods = list(periods)
+    periods = hashable_values(several(periods))
+    if not periods:
+        raise ValueError("give at least one period")
     if missing := [period for period in periods if period not in series.results]:
         raise ValueError(f"the series has no period {missing[0]!r}")
     if ax is None:
@@ -188,7 +200,9 @@ def balance_grid(
             "bottom": 0.12 / rows,
         }
         ax = ax.subplots(rows, columns, squeeze=False, gridspec_kw=spacing)
-    panels = np.ravel(ax)
+    panels = [
+        axes_or_new(panel) for row in several(ax) for panel in several(row) if panel is not None
+    ]
     if len(panels) < len(periods):
         raise ValueError(f"{len(periods)} periods need as many Axes, not {len(panels)}")
     for panel, period in zip(panels, periods, strict=False):

@@ -1,6 +1,7 @@
 """Adjacency matrices: as tables, and in Matrix Market's format."""
 
 import io
+import re
 from pathlib import Path
 
 import numpy as np
@@ -11,6 +12,7 @@ from sygno_fast.io.graphs.weights import parse_weights
 from sygno_fast.io.tables import Source
 from sygno_fast.io.tables.values import filled, id_key, to_ids, to_number
 
+_STRAY = re.compile(r"^(?![ \t]*%)[-+.\deE \t\r]*+[^\n]|\0", re.MULTILINE | re.ASCII)
 _WIDEST_EDGE_LIST = 4  # with no header: source, target, weight and time
 
 
@@ -97,7 +99,12 @@ def read_matrix_market(path: Path) -> Arcs:
     from scipy import sparse
     from scipy.io import mminfo, mmread
 
-    content = read_text(path).encode()
+    # SciPy reads "1,5" as 1, and crashes on some text after the last number.
+    text = read_text(path) + "\n"
+    if stray := _STRAY.search(text):
+        line = text.count("\n", 0, stray.start()) + 1
+        raise ValueError(f"{path}, line {line}: a Matrix Market entry must be plain numbers")
+    content = text.encode()
     try:
         rows, columns, entries, _, field, symmetry = mminfo(io.BytesIO(content))
         check_declared_nodes("its header", max(rows, columns))

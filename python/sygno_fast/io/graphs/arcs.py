@@ -24,5 +24,5 @@ def check_declared_nodes(label: object, nodes: int) -> None:
     if nodes > MOST_NODES:
         raise ValueError(
             f"{label} declares {nodes:,} nodes, which would need "
-            f"{nodes * _BYTES_PER_NODE / 1e9:,.0f} GB; the limit is {MOST_NODES:,}"
+            f"{nodes * _BYTES_PER_NODE // 10**9:,} GB; the limit is {MOST_NODES:,}"
         )

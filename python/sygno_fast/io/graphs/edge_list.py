@@ -22,9 +22,9 @@ _TIERS = {
 }
 USUAL_WORDS = frozenset(word for tiers in _TIERS.values() for word in tiers[0].split())
 _DECLARED = (
-    re.compile(r"(?P<nodes>\d+)[\s,;]+(?P<edges>\d+)[\s,;]*"),  # Gset and others
-    re.compile(r"% *(?P<edges>\d+) +(?P<nodes>\d+) +\d+"),  # KONECT
-    re.compile(r"# *Nodes: *(?P<nodes>\d+) +Edges: *(?P<edges>\d+)"),  # SNAP
+    re.compile(r"(?P<nodes>\d{1,99})[\s,;]+(?P<edges>\d{1,99})[\s,;]*"),  # Gset and others
+    re.compile(r"% *(?P<edges>\d{1,99}) +(?P<nodes>\d{1,99}) +\d+"),  # KONECT
+    re.compile(r"# *Nodes: *(?P<nodes>\d{1,99}) +Edges: *(?P<edges>\d{1,99})"),  # SNAP
 )
 
 

@@ -116,7 +116,10 @@ def _read_graphml(path: Path, combine: str | None) -> Graph:
     except ImportError:
         raise ValueError(f"reading {path} needs networkx: pip install networkx") from None
     with opened(path) as stream:
-        source = nx.read_graphml(stream)
+        try:
+            source = nx.read_graphml(stream)
+        except ValueError as error:
+            raise ValueError(f"{path} is not a readable GraphML graph: {error}") from None
     # networkx leaves a key's default out of the edges that rely on it.
     for *_, data in source.edges(data=True):
         data.update(source.graph["edge_default"] | data)

@@ -1,11 +1,10 @@
 """`write_graph`."""
 
-from pathlib import Path
 from typing import Any
 
 import numpy as np
 
-from sygno_fast.io.files import FilePath, no_formula, staged, write_columns, write_csv
+from sygno_fast.io.files import FilePath, as_path, no_formula, staged, write_columns, write_csv
 from sygno_fast.io.graphs.reader import nodes_file
 from sygno_fast.model import Graph, GraphLike, as_graph, node_frame
 from sygno_fast.runtime import require_choice
@@ -17,7 +16,7 @@ def write_graph(graph: GraphLike, path: FilePath) -> None:
     Beside an edge list, ``<stem>_nodes.csv`` keeps the nodes' attributes and any isolated nodes.
     GraphML needs networkx.
     """
-    graph, path = as_graph(graph), Path(path)
+    graph, path = as_graph(graph), as_path("path", path)
     require_choice("the file's suffix", path.suffix.lower(), (".csv", ".graphml"))
     with staged(path.parent) as scratch:
         if path.suffix.lower() == ".graphml":

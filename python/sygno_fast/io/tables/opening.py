@@ -34,7 +34,9 @@ def open_table(
     sheet: str | None = None,
 ) -> Source:
     """A file or a frame. `usual_words` are column names that help to tell a header from a title."""
-    if separator is not None and not (len(separator) == 1 and separator.isascii()):
+    if separator is not None and not (
+        isinstance(separator, str) and len(separator) == 1 and separator.isascii()
+    ):
         raise ValueError(f"separator must be one character, not {separator!r}")
     if not isinstance(table, str | os.PathLike):
         return ArrowSource(None, _from_frame(table))
@@ -68,6 +70,8 @@ def open_tables(tables: Any, usual_words: Collection[str] = (), **options: Any) 
 
 class ArrowSource(Source):
     def __init__(self, path: Path | None, table: Any) -> None:
+        if not table.num_columns:
+            raise ValueError(f"{path or 'the table'} has no columns")
         self._table = table
         # In Parquet, pandas saves an index with no name under this one.
         header = [

@@ -5,7 +5,7 @@ from collections.abc import Callable, Hashable, Iterable, Mapping
 from functools import cache, partial
 from pathlib import Path
 
-from sygno_fast.io.files import FilePath
+from sygno_fast.io.files import FilePath, as_path
 from sygno_fast.io.voteview.chambers import Sitting, chamber_option, parse_chamber
 from sygno_fast.io.voteview.formats import is_ord, open_votes_file
 from sygno_fast.io.voteview.members import MembersFile
@@ -24,7 +24,7 @@ def voteview_readers(
     A file's name says what it holds, so those of the other chamber are not opened, nor those of a
     Congress that a narrower file has.
     """
-    files = [file for path in map(Path, paths) for file in _votes_files(path)]
+    files = [file for path in paths for file in _votes_files(as_path("each source", path))]
     held = {file: _held_by_name(file) for file in files}
     named = {name for chambers, _ in held.values() for name in chambers}
     if chamber is None and len(named) > 1:

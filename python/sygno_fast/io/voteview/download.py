@@ -3,7 +3,7 @@
 import os
 from pathlib import Path
 
-from sygno_fast.io.files import FilePath, staged
+from sygno_fast.io.files import FilePath, as_path, staged
 from sygno_fast.io.voteview.chambers import Sitting, chamber_option, congress_option
 from sygno_fast.io.voteview.reader import read_voteview
 from sygno_fast.model import Votes
@@ -41,8 +41,9 @@ def fetch_voteview(
     import platformdirs
 
     sitting = Sitting(congress_option(congress), chamber_option(chamber))
-    folder = Path(
-        cache or os.environ.get(CACHE_VARIABLE) or platformdirs.user_cache_dir("sygno_fast")
+    folder = as_path(
+        "cache",
+        cache or os.environ.get(CACHE_VARIABLE) or platformdirs.user_cache_dir("sygno_fast"),
     ).expanduser()
     files = {kind: f"{sitting.stem}_{kind}.csv" for kind in ("members", "votes")}
 

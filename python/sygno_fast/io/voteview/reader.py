@@ -8,12 +8,12 @@ from typing import Any
 
 import numpy as np
 
-from sygno_fast.io.files import FilePath
+from sygno_fast.io.files import FilePath, as_path
 from sygno_fast.io.pivot import check_size
 from sygno_fast.io.voteview.chambers import Sitting, choose_sitting
 from sygno_fast.io.voteview.formats import VotesFile, open_votes_file
 from sygno_fast.io.voteview.members import PRESIDENT_IDS, Member, MembersFile, find_members_file
-from sygno_fast.model import Attributes, Votes
+from sygno_fast.model import Attributes, Votes, read_only
 from sygno_fast.runtime import map_in_order
 
 PRESIDENT_REASON = "the President is not a member"
@@ -43,7 +43,7 @@ def read_voteview(
     -------
     Votes whose members are ICPSR ids in rising order, with a ``name``, ``party`` and ``state``.
     """
-    file = open_votes_file(Path(path))
+    file = open_votes_file(as_path("path", path))
     sitting = choose_sitting(Path(path), file.sittings, congress, chamber)
     return read_sitting(Path(path), file, sitting, members, president, MembersFile)
 
@@ -55,7 +55,7 @@ def read_voteview_all(
 
     The result is keyed by ``(congress, chamber)``. The options are those of `read_voteview`.
     """
-    file, open_members = open_votes_file(Path(path)), cache(MembersFile)
+    file, open_members = open_votes_file(as_path("path", path)), cache(MembersFile)
     sittings = sorted(file.sittings)
 
     def read(sitting: Sitting) -> Votes:
@@ -98,7 +98,7 @@ def read_side_by_side(paths: Sequence[Path], members: FilePath | None, president
         start += votes.shape[1]
     columns = zip(*(details[member] for member in ids), strict=True)
     return Votes(
-        casts=casts,
+        casts=read_only(casts),
         members=tuple(ids),
         rollcalls=tuple(keys),
         attributes=Attributes(dict(zip(ordered[0][1].attributes, columns, strict=True))),
@@ -117,7 +117,9 @@ def read_sitting(
     open_members: Callable[[Path], MembersFile],
 ) -> Votes:
     votes, own = file.read(sitting)
-    members_file = find_members_file(path, sitting) if members is None else Path(members)
+    members_file = (
+        find_members_file(path, sitting) if members is None else as_path("members", members)
+    )
     known: dict[Any, Member] = dict(own)
     if members_file:
         known |= open_members(members_file).members_of(sitting)

@@ -1,0 +1,113 @@
+"""That the harness measures the right things. No time is asserted."""
+
+import inspect
+import json
+import math
+import sys
+import time
+
+import numpy as np
+import pandas as pd
+import pytest
+
+import sygno_fast as sf
+from examples import write_senate
+from sygno_fast.cli.commands import commands
+
+if sys.platform != "linux":
+    pytest.skip("the harness needs Linux", allow_module_level=True)
+pytest.importorskip("dwave.samplers", reason="needs the benchmark extra")
+
+from sygno_fast.bench import harness, kinds, races, summary, timing, ways
+
+
+@pytest.fixture(scope="module")
+def jobs():
+    return harness.load_jobs()
+
+
+def test_every_public_function_and_command_is_a_job(jobs):
+    public = {name for name in sf.__all__ if inspect.isfunction(getattr(sf, name))}
+    public |= {f"plot.{name}" for name in sf.plot.__all__ if name not in public}
+    public |= {f"sygno-fast {name}" for name in commands.commands}
+    no_work = {"build_info", "plot.new_axes", "sygno-fast bench", "sygno-fast heatmaps"}
+    assert public - {job.name.partition(",")[0] for job in jobs} == no_work
+
+
+def test_every_contender_runs_and_the_exact_ones_agree(jobs):
+    inputs = [
+        races.Input("none", lambda: None),
+        races.Input("graph", lambda: kinds.GRAPHS["power-law"](30)),
+        races.Input("votes", lambda: kinds.CHAMBERS["half the votes missing"](20)),
+        races.Input("topics", lambda: kinds.topics(500)),
+    ]
+    rows = harness.run(
+        inputs, [job for job in jobs if job.name != "sygno-fast figures"], quick=True
+    )
+    assert not rows["problem"].str.contains("failed").any(), rows["problem"].unique()
+    assert "differs" not in set(rows["verdict"])
+    assert {ways.SCIPY, ways.BACKEND, ways.DROP_IN, ways.COMMAND} < set(rows["way"])
+
+
+@pytest.mark.parametrize("kind", [*kinds.GRAPHS, *kinds.CHAMBERS])
+def test_the_kinds_grow_with_their_size(kind):
+    small, large = ((kinds.GRAPHS | kinds.CHAMBERS)[kind](size) for size in (100, 1000))
+    growth = (
+        large.n_edges / small.n_edges if kind in kinds.GRAPHS else large.shape[0] / small.shape[0]
+    )
+    assert growth == pytest.approx(10, rel=0.2)
+
+
+def measure(call, limit=60):
+    return timing.measure(lambda: call, lambda result: (1, 0), limit=limit, least_seconds=0)
+
+
+def test_a_contender_that_hangs_fails_or_dies_is_reported():
+    assert measure(lambda seed: time.sleep(3600), limit=0.1).problem == "stopped"
+    assert "division by zero" in measure(lambda seed: 1 / 0).problem
+    assert "died" in measure(lambda seed: sys.exit()).problem
+
+
+def test_the_peak_counts_memory_that_is_freed_again():
+    assert measure(lambda seed: np.ones(10**7).sum()).megabytes == pytest.approx(80, abs=8)
+
+
+def test_a_peer_with_a_wrong_answer_gives_way_to_a_right_one():
+    peers = {
+        "wrong": races.plain(lambda _: 2),
+        "right": races.plain(lambda _: time.sleep(0.01) or 1),
+    }
+    job = races.Job("one", int, races.plain(lambda _: 1), peers, answer=lambda _, a: a, better=-1)
+    [row] = races.race(races.Input("zero", lambda: 0), [job], 0)
+    assert (row.peer, row.verdict) == ("right", "same")
+
+
+def test_the_table_keeps_the_rows_that_we_lose():
+    row = dict.fromkeys(races.Row._fields, 1.0) | {"job": "j", "way": "w", "peer": "p"}
+    row |= {"partial": False, "verdict": "same", "growth": math.nan}
+    outcomes = [("won", 4, "same"), ("lost", 0.999, "same"), ("traded", 0.25, "better")]
+    rows = pd.DataFrame([row | {"input": i, "ratio": r, "verdict": v} for i, r, v in outcomes])
+    assert summary.table(rows)[["Rows", "Worst"]].to_numpy().tolist() == [
+        ["3", "0.25"],
+        ["lost", "0.99"],
+    ]
+    assert "faster on 1 " in summary.headline(rows)
+
+
+def test_a_users_own_file(run, fail, tmp_path):
+    path, out = write_senate(tmp_path), tmp_path / "out"
+    found = json.loads(run("bench", path, "--job", "agreement", "--quick", "--json", "--out", out))
+    assert [(row["input"], row["verdict"]) for row in found["rows"]] == [
+        ("116th Senate", "same")
+    ] * 3
+    assert (out / "by_job.png").exists()
+    assert "no job applies" in fail("bench", path, "--job", "louvain")
+    assert "must be one of" in fail("bench", path, "--job", "junk")
+
+
+def test_heatmaps(run, tmp_path):
+    write_senate(tmp_path)
+    run("heatmaps", "--quick", "--senates", tmp_path, "--out", tmp_path / "out")
+    grid = pd.read_csv(tmp_path / "out/networks.csv")
+    assert len(grid) == 6
+    assert (grid["below_peer"] >= 0).all()

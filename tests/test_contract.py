@@ -1,0 +1,171 @@
+"""What every public function owes its caller, whatever form its input takes."""
+
+import copy
+import dataclasses
+import pickle
+
+import networkx as nx
+import numpy as np
+import pandas as pd
+import pytest
+from scipy import sparse
+
+import sygno_fast as sf
+from examples import ON_GRAPHS, ON_VOTES, random_matrix
+
+MATRIX = random_matrix(12, 0.6, "integer")
+SIGNS = np.random.default_rng(0).choice([-1, 0, 1], (12, 70))
+PARTIES = ["X", "Y"] * 6
+
+
+def frozen(array):
+    array = array.copy()
+    array.setflags(write=False)
+    return array
+
+
+def unaligned(array):
+    room = np.zeros(array.size * 8 + 1, np.uint8)[1:].view(np.float64).reshape(array.shape)
+    room[:] = array
+    return room
+
+
+def unsorted(matrix):
+    rows = sparse.csr_array(matrix[:, ::-1])
+    return sparse.csr_array((rows.data, len(matrix) - 1 - rows.indices, rows.indptr), rows.shape)
+
+
+def with_parts(change):
+    def convert(matrix):
+        rows = sparse.csr_array(matrix)
+        rows.data, rows.indices, rows.indptr = map(change, (rows.data, rows.indices, rows.indptr))
+        return rows
+
+    return convert
+
+
+def in_halves(matrix):
+    half = sparse.coo_array(matrix / 2)
+    ends = np.tile(half.row, 2), np.tile(half.col, 2)
+    return sparse.coo_array((np.tile(half.data, 2), ends), half.shape)
+
+
+ARRAYS = {
+    "read-only": frozen,
+    "strided": lambda array: array.repeat(2, axis=1)[:, ::2],
+    "reversed": lambda array: array[::-1, ::-1].copy()[::-1, ::-1],
+    "column-major": np.asfortranarray,
+    "unaligned": unaligned,
+    "big-endian": lambda array: array.astype(">f8"),
+    "int8": lambda array: array.astype(np.int8),
+    "float16": lambda array: array.astype(np.float16),
+    "long double": lambda array: array.astype(np.longdouble),
+    "objects": lambda array: array.astype(object),
+    "masked": lambda array: np.ma.masked_array(np.where(array == 0, 1, array), array == 0),
+    "nullable frame": lambda array: pd.DataFrame(array).astype("Int64"),
+}
+MATRICES = ARRAYS | {
+    "unsorted": unsorted,
+    "repeated entries": in_halves,
+    "read-only parts": with_parts(frozen),
+    "strided parts": with_parts(lambda part: part.repeat(2)[::2]),
+    "64-bit parts": with_parts(lambda part: part.astype(np.int64)),
+    "csc": sparse.csc_matrix,
+    "dok": sparse.dok_array,
+    "bsr": lambda matrix: sparse.bsr_array(matrix, blocksize=(2, 2)),
+}
+
+
+def snapshot(given):
+    if isinstance(given, pd.DataFrame):
+        return given.to_csv()
+    parts = [getattr(given, name, None) for name in ("data", "indices", "indptr", "coords")]
+    return pickle.dumps((parts, given.toarray()) if sparse.issparse(given) else given)
+
+
+def content(result):
+    """A result as something that == can compare."""
+    if isinstance(result, sf.Votes):
+        return result.casts.tolist(), result.members, dict(result.attributes), result.notes
+    if isinstance(result, sf.WalkBalance) or hasattr(result, "to_frame"):
+        return repr(result), result.to_frame().round(9).to_csv()
+    return repr(result)
+
+
+@pytest.mark.parametrize("form", MATRICES)
+def test_any_matrix_gives_the_same_answers_and_is_left_alone(form):
+    given = MATRICES[form](MATRIX)
+    before = snapshot(given)
+    for name, function in ON_GRAPHS.items():
+        assert content(function(given)) == content(function(MATRIX)), name
+    assert snapshot(given) == before
+
+
+@pytest.mark.parametrize("form", ARRAYS)
+def test_any_array_of_votes_gives_the_same_answers_and_is_left_alone(form):
+    given = ARRAYS[form](SIGNS)
+    before = snapshot(given)
+    votes, plain = (sf.Votes.from_matrix(m, range(12), PARTIES) for m in (given, SIGNS))
+    for name, function in ON_VOTES.items():
+        assert content(function(votes)) == content(function(plain)), name
+    assert snapshot(given) == before
+
+
+@pytest.mark.parametrize("kind", [np.uint8, np.int64, np.uint64, ">i2", np.float32, str])
+def test_any_array_of_labels_gives_the_same_answers(kind):
+    labels = np.array([7, 0, 3] * 4)
+    given = frozen(labels.astype(kind).repeat(2))[::2]
+    assert sf.modularity(MATRIX, given) == pytest.approx(sf.modularity(MATRIX, list(labels)))
+    assert sf.blocs(MATRIX, given).labels.tolist() == [0, 1, 2] * 4
+
+
+def test_the_callers_arrays_are_neither_shared_nor_frozen():
+    dense, casts = MATRIX + np.eye(12), np.ones((2, 2), np.uint8)
+    rows = sparse.csr_array(dense)
+    graphs, expected = [sf.as_graph(dense), sf.as_graph(rows)], dense.copy()
+    votes = sf.Votes(casts=casts, members="ab", rollcalls="xy")
+    dense[:], rows.data[:], casts[:] = 0, 0, 0
+    assert votes.casts.all()
+    for graph in graphs:
+        np.testing.assert_array_equal(graph.adjacency.toarray(), expected)
+
+
+@pytest.mark.parametrize("name", [*ON_GRAPHS, *ON_VOTES, "votes", "topic_network"])
+def test_everything_pickles_and_stays_frozen(name):
+    votes = sf.simulate_votes(12, 70).filter(min_attendance=0.95)
+    made = {
+        "votes": lambda: votes,
+        "topic_network": lambda: sf.topic_network({"entity": list("abb"), "topic": list("xxy")}),
+    }.get(name, lambda: ON_GRAPHS[name](MATRIX) if name in ON_GRAPHS else ON_VOTES[name](votes))()
+    for protocol in (4, 5):
+        again = pickle.loads(pickle.dumps(made, protocol))
+        assert content(again) == content(copy.deepcopy(made)) == content(made)
+        for field in dataclasses.fields(again) if dataclasses.is_dataclass(again) else ():
+            value = getattr(again, field.name)
+            assert not (isinstance(value, np.ndarray) and value.flags.writeable), field.name
+
+
+AWKWARD = {
+    "no nodes": np.zeros((0, 0)),
+    "one node": np.zeros((1, 1)),
+    "one loop": np.ones((1, 1)),
+    "no edges": np.zeros((3, 3)),
+    "loops alone": -np.eye(3),
+    "one negative edge": np.eye(2) - 1,
+    "all negative": np.eye(5) - 1,
+    "an isolated node": np.pad(MATRIX, (0, 1)),
+    "tiny weights": MATRIX * 1e-99,
+    "huge weights": MATRIX * 1e99,
+    "both": MATRIX * np.where(np.add.outer(*[np.arange(12)] * 2) % 2, 1e-99, 1e99),
+    "odd names": nx.relabel_nodes(nx.from_numpy_array(MATRIX), {0: (1, 2), 1: "", 2: 2.5, 3: b"$"}),
+}
+
+
+@pytest.mark.parametrize("name", ON_GRAPHS)
+@pytest.mark.parametrize("graph", AWKWARD)
+def test_an_awkward_graph_gives_a_result_or_a_clear_error(name, graph):
+    clear = "no nodes|disconnected|no edge|not defined|as many nodes"
+    try:
+        assert content(ON_GRAPHS[name](AWKWARD[graph]))
+    except ValueError as error:
+        assert pd.Series([str(error)]).str.contains(clear).item(), error  # noqa: PT017
