@@ -10,10 +10,11 @@ import re, tomllib
 with open("pyproject.toml", "rb") as file:
     settings = tomllib.load(file)
 extras = settings["project"]["optional-dependencies"]
-for needed in (*settings["build-system"]["requires"], *settings["project"]["dependencies"], *extras["dask"], *extras["exact"], *extras["networkx"]):
+needs = [*settings["build-system"]["requires"], *settings["project"]["dependencies"]]
+for needed in (*needs, *extras["dask"], *extras["exact"], *extras["networkx"]):
     print(re.sub(r"\[.*\]", "", needed).replace(">=", "=="))
 PYTHON
 $venv/bin/pip install --quiet --requirement $venv/oldest.txt
 $venv/bin/pip install --quiet --constraint $venv/oldest.txt --no-build-isolation '.[test]'
 # Old releases warn about each other, which is no fault of ours.
-$venv/bin/pytest --quiet -W default tests
+$venv/bin/pytest --quiet -W ignore tests

@@ -3,7 +3,6 @@ import io
 
 import numpy as np
 import pandas as pd
-import polars as pl
 import pyarrow as pa
 import pytest
 from hypothesis import given
@@ -60,6 +59,13 @@ def test_forms_of_the_same_file(tmp_path, layout, form):
     assert_is_the_chamber(sf.read_votes(save(tmp_path / "v.csv", FORMS[form](LAYOUTS[layout]))))
 
 
+def in_polars(table, categorical=False):
+    import polars as pl  # not at the top, since ThreadSanitizer cannot load it
+
+    converted = pl.from_pandas(table)
+    return converted.cast(pl.Categorical) if categorical else converted
+
+
 @pytest.mark.parametrize("layout", LAYOUTS)
 @pytest.mark.parametrize(
     "convert",
@@ -68,8 +74,8 @@ def test_forms_of_the_same_file(tmp_path, layout, form):
         lambda table: table.set_index(table.columns[0]),
         lambda table: table.astype("category"),
         pa.Table.from_pandas,
-        pl.from_pandas,
-        lambda table: pl.from_pandas(table.astype("str")).cast(pl.Categorical),
+        in_polars,
+        lambda table: in_polars(table.astype("str"), categorical=True),
     ],
 )
 def test_frames(layout, convert):
@@ -290,3 +296,12 @@ def test_any_text_survives_being_read_in_small_pieces(tmp_path, monkeypatch, tex
     pd.DataFrame({"id": range(len(texts)), "name": texts}).to_csv(tmp_path / "t.csv", index=False)
     table = open_table(tmp_path / "t.csv", ("id", "name"), separator=",").read(["id", "name"])
     assert table.columns["name"].to_list() == texts
+
+
+def test_vote_words():
+    words = ["Sim", "Não", "Obstrução", "Art. 17", "", "Talvez"]
+    table = pd.DataFrame({"member": list("abcdef"), "rollcall": 1, "vote": words})
+    casts = sf.read_votes(table[:5]).casts.ravel().tolist()
+    assert casts == [Cast.YEA, Cast.NAY, Cast.OBSTRUCT, Cast.ABSENT, Cast.ABSENT]
+    with pytest.raises(ValueError, match="unknown votes in 'vote': 'Talvez';"):
+        sf.read_votes(table)
