@@ -10,10 +10,27 @@ import pytest
 from sygno_fast import backend
 from sygno_fast_backend_info import FUNCTIONS
 
-# These pin the outcome of networkx's own random stream.
+# These pin the outcome of networkx's own random stream, or its levels.
 PINNED = {
-    f"test_louvain::test_{name}"
-    for name in ("karate_club_partition", "multigraph", "none_weight_param", "undirected_selfloops")
+    *(
+        f"test_louvain::test_{name}"
+        for name in (
+            "karate_club_partition",
+            "multigraph",
+            "none_weight_param",
+            "undirected_selfloops",
+            "petersen",
+        )
+    ),
+    *(
+        f"test_leiden::test_{name}"
+        for name in (
+            "comms_change_after_aggregation",
+            "cpm_node_weights_on_G",
+            "expected_stable_across_code_changes_cpm",
+            "resolution_kwarg_cpm[Graph]",
+        )
+    ),
 }
 answered = set()
 

@@ -5,8 +5,11 @@ import sys
 from pathlib import Path
 
 import networkx as nx
+import numpy as np
 import pytest
 
+import twins
+from sygno_fast import backend
 from sygno_fast_backend_info import FUNCTIONS
 
 OURS = {"backend": "sygno_fast"}
@@ -67,3 +70,25 @@ def test_it_declines_what_it_does_not_support(graph):
 def test_importing_networkx_does_not_import_us():
     code = "import sys, networkx; sys.exit('sygno_fast' in sys.modules)"
     assert subprocess.run([sys.executable, "-c", code]).returncode == 0
+
+
+@pytest.mark.parametrize("scale", [1, 1e6])
+def test_the_constant_potts_model(scale):
+    graph = nx.barbell_graph(3, 4)
+    nx.set_edge_attributes(graph, scale, "weight")
+    matrix = nx.to_numpy_array(graph, nodelist=range(10))
+
+    def quality(labels, resolution):
+        together = labels[..., None] == labels[..., None, :]
+        return ((matrix - resolution) * together).sum(axis=(-1, -2))
+
+    for resolution in scale * np.array([0.01, 0.2, 0.4, 2]):
+        best = quality(twins.partitions(10), resolution).max()
+        found = []
+        for seed in range(10):
+            groups = backend.leiden_communities(
+                backend.BackendGraph(graph), resolution=resolution, seed=seed, metric="cpm"
+            )
+            of_node = {node: label for label, nodes in enumerate(groups) for node in nodes}
+            found.append(quality(np.array([of_node[node] for node in range(10)]), resolution))
+        assert max(found) == pytest.approx(best)

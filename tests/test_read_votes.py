@@ -75,7 +75,7 @@ def in_polars(table, categorical=False):
         lambda table: table.astype("category"),
         pa.Table.from_pandas,
         in_polars,
-        lambda table: in_polars(table.astype("str"), categorical=True),
+        lambda table: in_polars(table.astype("string"), categorical=True),
     ],
 )
 def test_frames(layout, convert):

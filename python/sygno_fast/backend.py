@@ -3,6 +3,7 @@
 What it does not support, it declines by raising NotImplementedError.
 """
 
+import inspect
 from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any
@@ -12,7 +13,12 @@ import numpy as np
 from numpy.typing import NDArray
 
 import sygno_fast as sf
+from sygno_fast.clustering.communities import potts_leiden
 from sygno_fast.model.conversion import from_networkx
+
+# From networkx 3.7 on, Leiden takes a metric, and its default is the constant Potts model.
+_METRIC_OPTION = inspect.signature(nx.community.leiden_communities).parameters.get("metric")
+_LEIDEN_METRIC = _METRIC_OPTION.default if _METRIC_OPTION else "modularity"
 
 
 @dataclass(frozen=True)
@@ -103,10 +109,25 @@ def louvain_communities(
     return _last(*_levels(sf.louvain, G, weight, resolution, seed, threshold), max_level)
 
 
+def _leiden_levels(
+    G: BackendGraph, weight: Any, resolution: float, seed: Any, metric: str
+) -> tuple[sf.Graph, list[NDArray[np.int32]]]:
+    searches = {"modularity": sf.leiden, "cpm": potts_leiden}
+    if metric not in searches:
+        raise NotImplementedError(f"sygno_fast has no metric {metric!r}")
+    return _levels(searches[metric], G, weight, resolution, seed, -np.inf)
+
+
 def leiden_partitions(
-    G: BackendGraph, weight: Any = "weight", resolution: float = 1, seed: Any = None
+    G: BackendGraph,
+    weight: Any = "weight",
+    resolution: float = 1,
+    seed: Any = None,
+    metric: str = _LEIDEN_METRIC,
+    theta: float = 0.01,
 ) -> Iterator[list[set[Any]]]:
-    graph, levels = _levels(sf.leiden, G, weight, resolution, seed, -np.inf)
+    """The refinement is greedy, so `theta` makes no difference."""
+    graph, levels = _leiden_levels(G, weight, resolution, seed, metric)
     return (_sets(graph, labels) for labels in levels)
 
 
@@ -116,8 +137,10 @@ def leiden_communities(
     resolution: float = 1,
     max_level: int | None = None,
     seed: Any = None,
+    metric: str = _LEIDEN_METRIC,
+    theta: float = 0.01,
 ) -> list[set[Any]]:
-    return _last(*_levels(sf.leiden, G, weight, resolution, seed, -np.inf), max_level)
+    return _last(*_leiden_levels(G, weight, resolution, seed, metric), max_level)
 
 
 def modularity(

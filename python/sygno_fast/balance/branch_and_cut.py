@@ -36,7 +36,7 @@ _SLICE_SECONDS = 0.25  # HiGHS hands back control this often, for Ctrl-C
 def require_highs() -> Any:
     try:
         import highspy
-    except ImportError:
+    except ModuleNotFoundError:
         raise ImportError("exact=True needs HiGHS: pip install highspy") from None
     return highspy
 

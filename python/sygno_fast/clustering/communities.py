@@ -188,6 +188,7 @@ def _search(
     restarts: int,
     rng: Seed,
     threads: int | None,
+    potts: bool = False,
 ) -> Communities:
     from sygno_fast.clustering.levels import Level  # loads Numba
 
@@ -195,7 +196,7 @@ def _search(
     iterations = whole_number("iterations", iterations, least=1)
     restarts = whole_number("restarts", restarts, least=1, most=MOST_REPEATS)
     run = _restart(
-        Level.of(graph, amount("resolution", resolution)),
+        (Level.of_potts if potts else Level.of)(graph, amount("resolution", resolution)),
         generator(rng),
         refine,
         iterations,
@@ -250,6 +251,11 @@ def leiden(
     2
     """
     return _search(graph, True, resolution, iterations, restarts, rng, threads)
+
+
+def potts_leiden(graph: GraphLike, *, resolution: float, rng: Seed) -> Communities:
+    """For networkx, which asks for the constant Potts model. Only the levels are of use."""
+    return _search(graph, True, resolution, 2, 1, rng, None, potts=True)
 
 
 def find_resolution(

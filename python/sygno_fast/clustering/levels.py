@@ -34,6 +34,16 @@ class Level:
         strengths, positive, negative = kernels.signed_strengths(*rows, graph.loops)
         return cls(rows, strengths, (positive, negative), resolution)
 
+    @classmethod
+    def of_potts(cls, graph: Graph, resolution: float) -> "Level":
+        """The constant Potts model: but for a constant, it is modularity with equal strengths."""
+        level = cls.of(graph, resolution)
+        strength = level.strengths.max(initial=0) or 1.0  # so that rounding is still allowed for
+        strengths = np.tile([strength, 0], (len(level), 1))
+        return cls(
+            level.rows, strengths, (strength * len(level), 0), resolution * len(level) / strength
+        )
+
     def __len__(self) -> int:
         return len(self.strengths)
 

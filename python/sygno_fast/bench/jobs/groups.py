@@ -1,5 +1,6 @@
 """Clustering, communities, and the tables about them."""
 
+import inspect
 from dataclasses import replace
 from functools import partial
 from typing import Any
@@ -47,6 +48,8 @@ def _bloc_tables(graph: Graph) -> Any:
 
 def _through_backend(job: Job, name: str) -> Job:
     search = partial(getattr(nx.community, name), backend="sygno_fast")
+    if "metric" in inspect.signature(search).parameters:
+        search = partial(search, metric="modularity")
     ours = Contender(lambda graph, seed: search(graph, seed=seed))
     return replace(job, ours=ours, forms=(ways.NETWORKX,), way=ways.BACKEND)
 

@@ -110,7 +110,7 @@ def read_matrix_market(path: Path) -> Arcs:
         check_declared_nodes("its header", max(rows, columns))
         if rows != columns or field == "complex" or entries > len(content):
             raise ValueError("it must be square, real, and as long as its header says")
-        matrix = sparse.coo_array(mmread(io.BytesIO(content)))
+        matrix = sparse.coo_array(mmread(io.BytesIO(content), spmatrix=False))
     except (ValueError, OverflowError) as error:
         raise ValueError(f"{path} is not a readable Matrix Market graph: {error}") from None
     # A symmetric file lists each pair once, and SciPy has mirrored it.
