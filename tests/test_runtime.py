@@ -117,10 +117,12 @@ with multiprocessing.get_context("fork").Pool(1) as pool:
 @pytest.mark.parametrize(
     "search",
     [
-        "frustration(threads=1",
-        "frustration(threads=3",
-        "frustration(exact=True",
-        "correlation_clustering(k=9",
+        "frustration(graph, time_limit=3600, threads=1)",
+        "frustration(graph, time_limit=3600, threads=3)",
+        "frustration(graph, time_limit=3600, exact=True)",
+        "correlation_clustering(graph, time_limit=3600, k=9)",
+        "series({1: graph, 2: graph}, time_limit=3600, threads=2)",
+        "leiden(graph, restarts=10**7, threads=2)",
     ],
 )
 def test_ctrl_c_stops_a_search_and_the_next_call_works(search):
@@ -128,9 +130,11 @@ def test_ctrl_c_stops_a_search_and_the_next_call_works(search):
 import os, signal, threading, numpy as np, sygno_fast as sf
 signal.signal(signal.SIGINT, signal.default_int_handler)
 upper = np.triu(np.random.default_rng(0).choice([-1, 1], (300, 300)), 1)
+graph = upper + upper.T
+sf.leiden(graph)
 threading.Timer(1, os.kill, (os.getpid(), signal.SIGINT)).start()
 try:
-    sf.{search}, graph=upper + upper.T, time_limit=3600)
+    sf.{search}
 except KeyboardInterrupt:
     print(sf.frustration(np.eye(3) - 1).value)
 """

@@ -61,6 +61,7 @@ auto interruptible(Kernel kernel) {
   Cancellation cancellation([] {
     py::gil_scoped_acquire held;
     if (PyErr_CheckSignals() != 0) throw py::error_already_set();
+    py::module_::import("sygno_fast._core").attr("poll")();
   });
   py::gil_scoped_release released;
   return kernel(cancellation);

@@ -7,6 +7,7 @@ PYBIND11_MODULE(_core, module) {
   using namespace sygno;
   module.attr("version") = SYGNO_VERSION;
   module.attr("compiler") = SYGNO_COMPILER;
+  module.def("poll", [] {});
   module.def("simd_levels", &simd_levels);
   module.def("round_bound", &round_bound);
   py::class_<SearchOptions>(module, "SearchOptions")

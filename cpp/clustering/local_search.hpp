@@ -48,7 +48,7 @@ class LocalSearch {
   // In random order, each node joins the group that it agrees with most, or starts one.
   void place_greedily() {
     for (const Node u : shuffled_nodes(graph_.nodes(), random_)) {
-      partition_.visit(u);
+      visit(u);
       partition_.move_to(partition_.closest_group(random_).group);
     }
     wake_all();

@@ -56,6 +56,7 @@ Labels Multilevel::move_parts(const SignedGraph& graph, const Labels& labels, co
                               bool with_kicks) {
   cancellation_.check();
   const SignedGraph small = contract(graph, parts);
+  cancellation_.check();
   Labels of_parts(parts.count);
   for (Node u = 0; u < graph.nodes(); ++u) of_parts[parts.of[u]] = labels[u];
   renumber(of_parts);

@@ -29,6 +29,7 @@ constexpr double kNanosecondsBetweenChecks = 2e5;
 constexpr int kMostQuenches = 20;
 
 constexpr int kReplicas = 16;
+constexpr Node kMostCachedNodes = 200'000;
 constexpr std::size_t kReplicasKept = 3;
 constexpr double kRowTotal = 8000;       // a row's weights sum to at most this, once scaled
 constexpr float kMostScaledHeat = 3600;  // times the largest draw, it still fits 16 bits
@@ -125,6 +126,7 @@ class SparseReplicas {
     for_each_node(graph_.nodes(), kReplicas, random, [&](Node u, const std::uint16_t* draws) {
       const auto heat =
           static_cast<std::uint16_t>(16 * std::min(temperature * rows_.scales[u], kMostScaledHeat));
+      if (graph_.nodes() > kMostCachedNodes) prefetch_after(u);
       Lanes costs, allowed;
       flip_costs(u, costs);
       scale_draws(draws, heat, allowed);
@@ -164,6 +166,15 @@ class SparseReplicas {
     Vector part[kParts];
     std::int16_t at(int lane) const { return part[lane / kWidth][lane % kWidth]; }
   };
+
+  // Starts loading the camps of as many neighbours as this node has, some way ahead.
+  void prefetch_after(Node u) const {
+    constexpr Arc kAhead = 48;
+    const Node* ahead = graph_.neighbors.data() + kAhead;
+    for (Arc arc = graph_.begin(u), end = std::min(graph_.end(u), graph_.arcs() - kAhead);
+         arc < end; ++arc)
+      __builtin_prefetch(&camps_[ahead[arc]]);
+  }
 
   void flip_costs(Node u, Lanes& costs) const {
     const Node* const neighbors = graph_.neighbors.data();

@@ -26,6 +26,7 @@ constexpr int kHitsToSettle = 5;  // runs that reach the best value
 constexpr double kRoundNanoseconds = 5e8;
 // On a large graph, rounds go past that time while the last one gained this share of the value.
 constexpr double kLargeGain = 0.003, kFewestSweeps = 8, kMostSweepsPastBudget = 512;
+constexpr double kLongestRunNanoseconds = 2e9;
 
 // Under a time limit, a round is a run for each thread, and runs stop growing at this share of it
 // unless one has just beaten every recombination.
@@ -144,13 +145,15 @@ class Search {
     auto fits = [&](double sweeps) {
       return sweeps * kRunsPerRound * sweep_nanoseconds() <= kRoundNanoseconds;
     };
+    const double longest =
+        std::min(kMostSweepsPastBudget, kLongestRunNanoseconds / sweep_nanoseconds());
     for (double sweeps = fits(kFirstSweeps) ? kFirstSweeps : kFewestSweeps; !finished();) {
       const double before = total(&Piece::value);
       anneal_round(sweeps, fits(sweeps) ? kRunsPerRound : kRunsPerLongRound);
       const bool may_settle = sweeps >= kLeastSweepsToSettle;
       const bool gaining = total(&Piece::value) < (1 - kLargeGain) * before;
       sweeps *= kSweepGrowth;
-      const bool last = sweeps > (fits(sweeps) ? kMostSweeps : gaining ? kMostSweepsPastBudget : 0);
+      const bool last = sweeps > (fits(sweeps) ? kMostSweeps : gaining ? longest : 0);
       for_each_open([&](Piece& piece) {
         piece.settled = last || (may_settle && piece.hits >= kHitsToSettle);
         if (piece.settled) tighten_bound(piece, kBoundShare);

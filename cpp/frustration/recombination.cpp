@@ -29,6 +29,7 @@ Parts find_clusters(const SignedGraph& graph, std::span<const Camps* const> pare
 Camps recombine(const SignedGraph& graph, std::span<const Camps* const> parents, double nanoseconds,
                 Simd simd, Random& random, const Deadline& deadline, Cancellation& cancellation) {
   const Parts clusters = find_clusters(graph, parents);
+  cancellation.check();
   // Signed so that leaving every cluster at +1 is the first parent.
   const SignedGraph small = contract(graph, clusters, *parents[0]);
   Camps best(clusters.count, 1);

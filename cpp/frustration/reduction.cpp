@@ -8,6 +8,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <memory_resource>
 #include <unordered_map>
 
 #include "runtime/memory.hpp"
@@ -15,6 +16,7 @@
 namespace sygno {
 namespace {
 
+constexpr int kStepsBetweenChecks = 4096;
 constexpr Arc kMostTies = 6;  // one edge seldom outweighs more than this many others
 
 }  // namespace
@@ -37,7 +39,7 @@ class Reduction::Rewriter {
     // Triangles add edges, so they wait until nothing can be merged.
     std::vector<Node> stars;
     for (std::size_t steps = 1; !pending_.empty() || !stars.empty(); ++steps) {
-      if (steps % 4096 == 0) cancellation.check();
+      if (steps % kStepsBetweenChecks == 0) cancellation.check();
       const bool star_turn = pending_.empty();
       std::vector<Node>& from = star_turn ? stars : pending_;
       const Node u = from.back();
@@ -55,7 +57,7 @@ class Reduction::Rewriter {
         star_turn ? replace_star(u) : stars.push_back(u);
       }
     }
-    if (!result_.removals_.empty()) build_kernel();
+    if (!result_.removals_.empty()) build_kernel(cancellation);
   }
 
  private:
@@ -141,8 +143,7 @@ class Reduction::Rewriter {
     return added_[place->second].weight;
   }
 
-  void build_kernel() {
-    added_index_ = {};
+  void build_kernel(Cancellation& cancellation) {
     std::vector<Node> places(graph_.nodes(), -1);
     std::size_t arcs = 0;
     for (Node u = 0; u < graph_.nodes(); ++u) {
@@ -155,6 +156,7 @@ class Reduction::Rewriter {
     reserve_large(kernel.neighbors, arcs);
     reserve_large(kernel.weights, arcs);
     for (const Node u : result_.kept_) {
+      if (places[u] % kStepsBetweenChecks == 0) cancellation.check();
       const std::size_t original = gather(u);
       std::ranges::sort(ties_.begin() + original, ties_.end(), {}, &Tie::neighbor);
       std::ranges::inplace_merge(ties_, ties_.begin() + original, {}, &Tie::neighbor);
@@ -171,7 +173,8 @@ class Reduction::Rewriter {
   std::vector<double> weights_;  // of the original arcs, as they now are
   std::vector<Arc> degrees_;
   std::vector<Added> added_;
-  std::unordered_map<std::int64_t, std::int32_t> added_index_;
+  std::pmr::monotonic_buffer_resource pool_;  // millions of entries are then freed at once
+  std::pmr::unordered_map<std::int64_t, std::int32_t> added_index_{&pool_};
   std::vector<std::int32_t> last_added_;
   std::vector<char> removed_, waiting_;
   std::vector<Node> pending_;

@@ -11,6 +11,7 @@ _Coded: TypeAlias = tuple[NDArray[np.integer], _Integers]
 
 version: str
 compiler: str
+poll: Callable[[], None]  # the kernels call it now and then, and stop if it raises
 
 class SignedGraph:
     @overload

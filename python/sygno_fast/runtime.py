@@ -8,8 +8,9 @@ import sys
 import threading
 from collections import deque
 from collections.abc import Callable, Collection, Iterable, Iterator
-from concurrent.futures import Executor, Future, ThreadPoolExecutor
+from concurrent.futures import CancelledError, Executor, Future, ThreadPoolExecutor
 from contextlib import contextmanager, nullcontext
+from functools import partial
 from itertools import chain, islice
 from typing import Any, TypeAlias, TypeVar, cast
 
@@ -27,7 +28,17 @@ MOST_REPEATS = 10_000_000  # of replicates, shuffles or restarts
 SIMD_VARIABLE = "SYGNO_FAST_SIMD"
 _TASKS_AHEAD_OF_A_CLUSTER = 128
 _MOST_THREADS = 1024
-_WORKER_NAME = "sygno_fast_worker"
+
+_worker = threading.local()  # on our own threads, `stop` is set once their results are not wanted
+
+
+def check_stopped() -> None:
+    """Ctrl-C reaches only the main thread, so long work on the others asks here."""
+    if hasattr(_worker, "stop") and _worker.stop.is_set():
+        raise CancelledError
+
+
+_core.poll = check_stopped
 
 
 def thread_count(threads: int | None) -> int:
@@ -51,13 +62,17 @@ def map_in_order(
         require_type("executor", executor, Executor, "an Executor, such as client.get_executor()")
     workers, tasks = thread_count(threads), iter(tasks)
     first = list(islice(tasks, 2))
-    nested = threading.current_thread().name.startswith(_WORKER_NAME)  # the cores are taken
+    nested = hasattr(_worker, "stop")  # the cores are taken
     if executor is None and (workers == 1 or len(first) < 2 or nested):
         yield from map(function, chain(first, tasks))
         return
     ahead = 2 * workers if executor is None else _TASKS_AHEAD_OF_A_CLUSTER
     pending: deque[Future[_Result]] = deque()
-    with nullcontext(executor) if executor else ThreadPoolExecutor(workers, _WORKER_NAME) as pool:
+    stop = threading.Event()
+    own_threads = partial(
+        ThreadPoolExecutor, workers, initializer=lambda: setattr(_worker, "stop", stop)
+    )
+    with nullcontext(executor) if executor else own_threads() as pool:
         try:
             for task in chain(first, tasks):
                 pending.append(pool.submit(function, task))
@@ -66,6 +81,7 @@ def map_in_order(
             while pending:
                 yield pending.popleft().result()
         finally:
+            stop.set()
             for future in pending:
                 future.cancel()
 

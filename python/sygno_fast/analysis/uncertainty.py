@@ -17,6 +17,7 @@ from sygno_fast.runtime import (
     DEFAULT_SEED,
     MOST_REPEATS,
     Seed,
+    check_stopped,
     generator,
     map_in_order,
     require_choice,
@@ -172,6 +173,7 @@ def _resample(
     )
     measures, positions = np.empty((count, 2)), np.full((count, members), np.nan)
     for replicate in range(count):
+        check_stopped()
         casts = votes.casts.take(np.sort(random.integers(rollcalls, size=rollcalls)), axis=1)
         result = polarization(replace(numbered, casts=casts), threads=1, **options)
         rows = np.array(result.graph.nodes)
@@ -256,12 +258,11 @@ def _function(measure: str | Callable[[Graph], float]) -> Callable[[Graph], floa
 
 def _shuffle(graph: Graph, measure: str | Callable[[Graph], float], batch: _Batch) -> _Reals:
     (random, count), (first, second, weights) = batch, graph.edge_arrays()
-    copies = (
-        Graph.from_arrays(
+    values = np.empty(count)
+    for shuffle in range(count):
+        check_stopped()
+        copy = Graph.from_arrays(
             graph.nodes, first, second, np.copysign(weights, random.permutation(weights))
         )
-        for _ in range(count)
-    )
-    return np.array(
-        [_function(measure)(replace(copy, attributes=graph.attributes)) for copy in copies]
-    )
+        values[shuffle] = _function(measure)(replace(copy, attributes=graph.attributes))
+    return values

@@ -1,5 +1,7 @@
 """The commands."""
 
+import atexit
+import gc
 import re
 import sys
 from collections.abc import Hashable, Sequence
@@ -30,6 +32,7 @@ from sygno_fast.report.document import one_line
 from sygno_fast.report.over_time import paper_report, series_report
 from sygno_fast.runtime import require_choice, with_progress
 
+_OBJECTS_BETWEEN_COLLECTIONS = 500_000
 _PAPERS_CONGRESSES = range(77, 118)
 
 _chamber_options = [
@@ -369,6 +372,10 @@ def _fail(message: str, status: int) -> NoReturn:
 
 def main(arguments: Sequence[str] | None = None) -> None:
     """Run a command. Bad input ends it with one line on standard error."""
+    if arguments is None:
+        # As a program, a third of a short run would go on collecting garbage among its imports.
+        gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
+        atexit.register(gc.freeze)
     try:
         commands.main(arguments, prog_name="sygno-fast", standalone_mode=False)
     except click.exceptions.NoArgsIsHelpError as error:

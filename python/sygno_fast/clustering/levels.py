@@ -10,10 +10,10 @@ from sygno_fast.clustering import kernels
 from sygno_fast.clustering.kernels import Indices, Reals
 from sygno_fast.clustering.objective import signed_modularity
 from sygno_fast.model import Graph
-from sygno_fast.runtime import map_in_order
+from sygno_fast.runtime import check_stopped, map_in_order
 
 _NO_PARENTS = np.zeros(0, np.uint32)
-_VISITS_BETWEEN_CHECKS = 20_000_000  # a fraction of a second
+_VISITS_BETWEEN_CHECKS = 10_000_000  # a fraction of a second
 _LEAST_ARCS_PER_THREAD = 200_000
 _RUNS = 1024  # nodes are visited in so many shuffled runs, which keeps memory reads in order
 
@@ -63,6 +63,7 @@ class Level:
         head, waiting = 0, len(self)
         expected = [total and self.resolution / total for total in self.totals]
         while waiting:
+            check_stopped()
             head, waiting = kernels.move_nodes(
                 *self.rows,
                 self.strengths,

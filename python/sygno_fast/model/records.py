@@ -30,7 +30,10 @@ def plain_values(values: Iterable[Any]) -> tuple[Any, ...]:
     for method in ("tolist", "to_list"):
         if hasattr(values, method):
             return tuple(getattr(values, method)())
-    return tuple(value.item() if isinstance(value, np.generic) else value for value in values)
+    plain = tuple(values)
+    if not any(issubclass(kind, np.generic) for kind in set(map(type, plain))):
+        return plain
+    return tuple(value.item() if isinstance(value, np.generic) else value for value in plain)
 
 
 def hashable_values(values: Iterable[Any]) -> tuple[Hashable, ...]:

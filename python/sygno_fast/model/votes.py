@@ -79,7 +79,7 @@ class Votes(Roster):
         if members is None and hasattr(m, "iloc"):
             members = getattr(m, "index")  # noqa: B009 (a pandas frame, which mypy cannot see)
         ids = unique_names(members, len(casts), "members")
-        if any(map(is_missing, ids)):
+        if members is not None and any(map(is_missing, ids)):
             raise ValueError("a member's id is blank; give every member an id")
         columns = {} if parties is None else {"party": hashable_values(in_order_of(ids, parties))}
         return cls(

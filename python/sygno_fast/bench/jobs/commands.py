@@ -20,7 +20,7 @@ def _command(*words: str) -> Contender:
 
     def run(path: Any) -> Process:
         arguments = [word.format(path) for word in words]
-        return run_python(f"from sygno_fast.cli import main; main({arguments!r})")
+        return run_python(f"sys.argv[1:] = {arguments!r}; from sygno_fast.cli import main; main()")
 
     return plain(run)
 

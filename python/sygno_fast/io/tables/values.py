@@ -92,11 +92,11 @@ def id_key(value: object) -> Hashable:
     """Equal for any two spellings of one id."""
     text = str(value)
     number = to_integer(text) if text[:1].isdigit() or text[:1] == "-" else None
-    return (
-        unicodedata.normalize("NFKC", " ".join(text.split())).casefold()
-        if number is None
-        else number
-    )
+    if number is not None:
+        return number
+    if text.isascii() and text.isalnum():
+        return text.lower()
+    return unicodedata.normalize("NFKC", " ".join(text.split())).casefold()
 
 
 def to_details(texts: Sequence[str]) -> list[Any]:
