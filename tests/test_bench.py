@@ -84,7 +84,7 @@ def test_a_peer_with_a_wrong_answer_gives_way_to_a_right_one():
 
 def test_the_table_keeps_the_rows_that_we_lose():
     row = dict.fromkeys(races.Row._fields, 1.0) | {"job": "j", "way": "w", "peer": "p"}
-    row |= {"partial": False, "verdict": "same", "growth": math.nan}
+    row |= {"partial": False, "verdict": "same", "growth": math.nan, "peer_growth": math.nan}
     outcomes = [("won", 4, "same"), ("lost", 0.999, "same"), ("traded", 0.25, "better")]
     rows = pd.DataFrame([row | {"input": i, "ratio": r, "verdict": v} for i, r, v in outcomes])
     assert summary.table(rows)[["Rows", "Worst"]].to_numpy().tolist() == [

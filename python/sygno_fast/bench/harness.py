@@ -115,6 +115,10 @@ def run(inputs: Sequence[Input], jobs: Sequence[Job], *, quick: bool = False) ->
     )
     if rows.empty:
         raise ValueError("no job applies to these inputs")
-    smaller = rows.set_index(["job", "way", "input"])["ms"].groupby(level=[0, 1, 2]).first()
-    before = smaller.reindex(pd.MultiIndex.from_frame(rows[["job", "way", "tenth"]]))
-    return rows.drop(columns="tenth").assign(growth=rows["ms"] / before.to_numpy())
+    times = rows[["ms", "peer_ms"]].assign(peer_ms=rows["peer_ms"].mask(rows["peer_stopped"]))
+    by_key = times.set_index(pd.MultiIndex.from_frame(rows[["job", "way", "input"]]))
+    smaller = by_key[~by_key.index.duplicated()].reindex(
+        pd.MultiIndex.from_frame(rows[["job", "way", "tenth"]])
+    )
+    rows[["growth", "peer_growth"]] = times.to_numpy() / smaller.to_numpy()
+    return rows.drop(columns="tenth")

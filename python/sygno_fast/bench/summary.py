@@ -40,6 +40,8 @@ def _ratio(value: float) -> str:
 
 def _line(job: str, rows: pd.DataFrame, where: str) -> dict[str, str]:
     verdicts = rows["verdict"][~rows["verdict"].isin(["same", ""])].value_counts()
+    steepest = rows.sort_values("growth", ascending=False).iloc[0]
+    peers = _ratio(steepest["peer_growth"])
     with np.errstate(divide="ignore"):
         mean = np.exp(np.log(rows["ratio"]).mean())
     return {
@@ -51,7 +53,7 @@ def _line(job: str, rows: pd.DataFrame, where: str) -> dict[str, str]:
         "Ratio": _ratio(mean),
         "Worst": _ratio(rows["ratio"].min()),
         "Answer": ", ".join(f"{count} {verdict}" for verdict, count in verdicts.items()),
-        "Growth": _ratio(rows["growth"].max()),
+        "Growth": _ratio(steepest["growth"]) + (peers and f" ({peers})"),
         "Peak MB": _figure(np.ceil(rows["megabytes"].max())),
     }
 
