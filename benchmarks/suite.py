@@ -102,7 +102,7 @@ def large_inputs():
 
 
 def markdown(table):
-    rows = [list(table.columns), ["---"] * 3 + ["--:"] * (table.shape[1] - 3)]
+    rows = [list(table.columns), ["---"] * 2 + ["--:"] * (table.shape[1] - 3) + ["---"]]
     for job, *cells in table.to_numpy():
         rows.append([re.sub(r"^(\w[^,]*)", r"`\1`", job).replace("  lost", "↳ lost"), *cells])
     return "".join(f"| {' | '.join(row)} |\n" for row in rows)
@@ -134,7 +134,7 @@ def main():
     simulated = [*harness.simulated_inputs(quick=False), *large_inputs()]
     public = list(public_inputs(Path(os.environ["SYGNO_FAST_DATA"])))
     parts = harness.run(simulated, jobs), harness.run(public, [*jobs, *EXTRA_JOBS])
-    publish(rows := pd.concat(parts, ignore_index=True), harness.setting())
+    publish(rows := harness.in_order(pd.concat(parts), [*jobs, *EXTRA_JOBS]), harness.setting())
     print(summary.headline(rows))
 
 

@@ -87,8 +87,8 @@ def test_the_table_keeps_the_rows_that_we_lose():
     row |= {"partial": False, "verdict": "same", "growth": math.nan, "peer_growth": math.nan}
     outcomes = [("won", 4, "same"), ("lost", 0.999, "same"), ("traded", 0.25, "better")]
     rows = pd.DataFrame([row | {"input": i, "ratio": r, "verdict": v} for i, r, v in outcomes])
-    assert summary.table(rows)[["Rows", "Worst"]].to_numpy().tolist() == [
-        ["3", "0.25"],
+    assert summary.table(rows)[["Inputs", "Worst"]].to_numpy().tolist() == [
+        ["", "0.25"],
         ["lost", "0.99"],
     ]
     assert "faster on 1 " in summary.headline(rows)

@@ -12,7 +12,7 @@ from sygno_fast import _core
 from sygno_fast.analysis.lookup import require_member
 from sygno_fast.clustering import correlation_clustering
 from sygno_fast.model import Graph, GraphLike, as_graph, node_frame, read_only
-from sygno_fast.model.records import Tabular, largest_first
+from sygno_fast.model.records import Tabular, counted, largest_first
 from sygno_fast.model.selection import several
 from sygno_fast.runtime import require_type, whole_number
 
@@ -173,7 +173,8 @@ class Blocs(Tabular):
 
     def __repr__(self) -> str:
         return (
-            f"Blocs({self.graph.n_nodes:,} members in {len(self.mediating):,} groups, "
+            f"Blocs({counted(self.graph.n_nodes, 'members')} in "
+            f"{counted(len(self.mediating), 'groups')}, "
             f"{self.mediating.sum()} mediating)"
         )
 

@@ -169,7 +169,7 @@ def polarization(
     time_limit: float | None = None,
     rng: Seed = DEFAULT_SEED,
     threads: int | None = None,
-    progress: bool = False,
+    progress: bool | None = False,
 ) -> Polarization:
     """Build a chamber's signed network, measure its balance both ways, and place its members.
 

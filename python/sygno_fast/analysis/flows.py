@@ -11,7 +11,7 @@ from scipy import sparse
 
 from sygno_fast.analysis.blocs import Blocs, blocs
 from sygno_fast.model import Graph, read_only
-from sygno_fast.model.records import Tabular
+from sygno_fast.model.records import Tabular, counted
 from sygno_fast.runtime import require_type
 
 if TYPE_CHECKING:
@@ -76,7 +76,9 @@ class Flows(Tabular):
         return pd.DataFrame(columns)
 
     def __repr__(self) -> str:
-        return f"Flows({len(self.periods)} periods, {len(self.moves()):,} moves)"
+        return (
+            f"Flows({counted(len(self.periods), 'periods')}, {counted(len(self.moves()), 'moves')})"
+        )
 
 
 def match_groups(periods: Mapping[Hashable, Any]) -> Flows:
@@ -89,7 +91,7 @@ def match_groups(periods: Mapping[Hashable, Any]) -> Flows:
     --------
     >>> graph = [[0, 1, -1], [1, 0, -1], [-1, -1, 0]]
     >>> match_groups({2020: blocs(graph, "aab"), 2021: blocs(graph, "aaa")})
-    Flows(2 periods, 1 moves)
+    Flows(2 periods, 1 move)
     """
     require_type("periods", periods, Mapping, "a dict from each period to its partition")
     if not periods:

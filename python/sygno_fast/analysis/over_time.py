@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Callable, Hashable, Mapping
 from concurrent.futures import Executor
+from contextlib import nullcontext
 from dataclasses import dataclass, replace
 from functools import partial
 from typing import TYPE_CHECKING, Any
@@ -14,9 +15,16 @@ from sygno_fast.analysis.lookup import members_named, only_one, require_member
 from sygno_fast.balance import ConvergenceError
 from sygno_fast.io.voteview.collection import Periods, voteview_readers
 from sygno_fast.model import Votes
-from sygno_fast.model.records import Tabular
+from sygno_fast.model.records import Tabular, counted
 from sygno_fast.model.selection import several
-from sygno_fast.runtime import DEFAULT_SEED, Seed, fixed_seed, map_in_order, with_progress
+from sygno_fast.runtime import (
+    DEFAULT_SEED,
+    Seed,
+    fixed_seed,
+    map_in_order,
+    no_more_threads,
+    with_progress,
+)
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -89,7 +97,7 @@ class Series(Tabular):
     def __repr__(self) -> str:
         failed = f"; {len(self.failed)} failed" if self.failed else ""
         periods = list(self.results)
-        return f"Series({len(periods)} periods, {periods[0]} to {periods[-1]}{failed})"
+        return f"Series({counted(len(periods), 'periods')}, {periods[0]} to {periods[-1]}{failed})"
 
 
 def _period_row(result: Polarization) -> dict[str, Any]:
@@ -157,7 +165,8 @@ def series(
     done = with_progress(
         map_in_order(analyse, readers, threads, executor), "periods", len(readers), progress
     )
-    outcomes = {period: outcome for batch in done for period, outcome in batch.items()}
+    with no_more_threads() if threads == 1 else nullcontext():  # or the readers would start some
+        outcomes = {period: outcome for batch in done for period, outcome in batch.items()}
     results = {period: r for period, r in outcomes.items() if not isinstance(r, str)}
     failed = {period: why for period, why in outcomes.items() if isinstance(why, str)}
     if not results:

@@ -98,7 +98,7 @@ def frustration(
     stop_at: float | None = None,
     rng: Seed = DEFAULT_SEED,
     threads: int | None = None,
-    progress: bool = False,
+    progress: bool | None = False,
 ) -> Frustration:
     """The least total |weight| of edges that contradict a split into two camps.
 

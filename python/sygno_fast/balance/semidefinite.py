@@ -23,8 +23,6 @@ def semidefinite_nanoseconds(graph: _core.SignedGraph) -> float:
 
 
 def semidefinite_bound(graph: _core.SignedGraph, random: np.random.Generator) -> float:
-    from scipy.linalg import eigh
-
     size = np.abs(graph.weights).max()
     dense = graph.to_matrix()
     dense /= size
@@ -43,6 +41,7 @@ def semidefinite_bound(graph: _core.SignedGraph, random: np.random.Generator) ->
 
     degrees = np.abs(dense).sum(axis=1)
     np.fill_diagonal(dense, -y)
-    [largest] = eigh(dense.T, eigvals_only=True, subset_by_index=(nodes - 1,) * 2, overwrite_a=True)
+    # NumPy's, since SciPy has a BLAS of its own, whose threads would fight those just used.
+    largest = np.linalg.eigvalsh(dense)[-1]
     rounding = 1e-13 * nodes * degrees.max()
     return float(size * (degrees.sum() - y.sum() - nodes * (largest + rounding)) / 4)

@@ -15,7 +15,7 @@ import pandas as pd
 
 import sygno_fast as sf
 from sygno_fast.bench import kinds, ways
-from sygno_fast.bench.races import Input, Job, Row, only, race
+from sygno_fast.bench.races import CHASE, CHASE_KNOWN, Input, Job, Row, only, race
 from sygno_fast.runtime import with_progress
 
 _LEAST_SECONDS = 0.1  # of repeated calls, for each contender
@@ -121,4 +121,12 @@ def run(inputs: Sequence[Input], jobs: Sequence[Job], *, quick: bool = False) ->
         pd.MultiIndex.from_frame(rows[["job", "way", "tenth"]])
     )
     rows[["growth", "peer_growth"]] = times.to_numpy() / smaller.to_numpy()
-    return rows.drop(columns="tenth")
+    return in_order(rows.drop(columns="tenth"), jobs)
+
+
+def in_order(rows: pd.DataFrame, jobs: Sequence[Job]) -> pd.DataFrame:
+    names = dict.fromkeys(job.name + end for job in jobs for end in ("", CHASE, CHASE_KNOWN))
+    places = {name: place for place, name in enumerate(names)}
+    return rows.sort_values(
+        "job", key=lambda job: job.map(places), kind="stable", ignore_index=True
+    )

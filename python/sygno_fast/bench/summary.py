@@ -9,6 +9,7 @@ import pandas as pd
 from matplotlib.figure import Figure
 from matplotlib.ticker import NullFormatter
 
+from sygno_fast.bench.races import CHASE
 from sygno_fast.plot.style import AS_TEXT, BLUE, RED
 from sygno_fast.report.document import Item, Report, table_lines
 
@@ -24,7 +25,8 @@ _STANDINGS = {
 def standings(rows: pd.DataFrame) -> "pd.Series[str]":
     """Blank where there is no peer."""
     faster, slower, better, floor = _STANDINGS
-    tests = [rows["ratio"].isna(), rows["partial"], rows["ratio"] >= 1, rows["verdict"] == "better"]
+    traded = (rows["verdict"] == "better") & ~rows["job"].str.endswith(CHASE)
+    tests = [rows["ratio"].isna(), rows["partial"], rows["ratio"] >= 1, traded]
     return pd.Series(np.select(tests, ["", floor, faster, better], slower), rows.index)
 
 
@@ -38,7 +40,7 @@ def _ratio(value: float) -> str:
     return "" if np.isnan(value) else f"{np.floor(value * 10**digits) / 10**digits:,.{digits}f}"
 
 
-def _line(job: str, rows: pd.DataFrame, where: str) -> dict[str, str]:
+def _line(job: str, rows: pd.DataFrame, inputs: str = "") -> dict[str, str]:
     verdicts = rows["verdict"][~rows["verdict"].isin(["same", ""])].value_counts()
     steepest = rows.sort_values("growth", ascending=False).iloc[0]
     peers = _ratio(steepest["peer_growth"])
@@ -48,13 +50,14 @@ def _line(job: str, rows: pd.DataFrame, where: str) -> dict[str, str]:
         "Job": job,
         "Peer": "; ".join(rows["peer"].unique())
         + " (a part of the job)" * bool(rows["partial"].any()),
-        "Rows": where,
+        "Rows": str(len(rows)),
         "ms": " to ".join(dict.fromkeys(map(_figure, (rows["ms"].min(), rows["ms"].max())))),
         "Ratio": _ratio(mean),
         "Worst": _ratio(rows["ratio"].min()),
         "Answer": ", ".join(f"{count} {verdict}" for verdict, count in verdicts.items()),
         "Growth": _ratio(steepest["growth"]) + (peers and f" ({peers})"),
         "Peak MB": _figure(np.ceil(rows["megabytes"].max())),
+        "Inputs": inputs,
     }
 
 
@@ -62,7 +65,7 @@ def table(rows: pd.DataFrame) -> pd.DataFrame:
     """A line for each job, and under it one for each way in where it loses, naming the inputs."""
     lines = []
     for job, own in rows.assign(standing=standings(rows)).groupby("job", sort=False):
-        lines.append(_line(str(job), own, str(len(own))))
+        lines.append(_line(str(job), own))
         for way, lost in own[own["standing"] == "slower"].groupby("way", sort=False):
             lines.append(_line(f"  lost: {way}", lost, "; ".join(lost["input"])))
     return pd.DataFrame(lines).set_index("Job")

@@ -1,5 +1,5 @@
 """The ``sygno-fast`` command."""
 
-from sygno_fast.cli.commands import main
+from sygno_fast.cli.program import main
 
 __all__ = ["main"]

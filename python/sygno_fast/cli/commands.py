@@ -1,12 +1,8 @@
 """The commands."""
 
-import atexit
-import gc
-import re
-import sys
 from collections.abc import Hashable, Sequence
 from pathlib import Path
-from typing import Any, NoReturn
+from typing import Any
 
 import click
 
@@ -28,11 +24,9 @@ from sygno_fast.networks.weighted import ABSTENTIONS
 from sygno_fast.report.bloc_study import bloc_report
 from sygno_fast.report.chamber import chamber_report
 from sygno_fast.report.community_study import community_report
-from sygno_fast.report.document import one_line
 from sygno_fast.report.over_time import paper_report, series_report
 from sygno_fast.runtime import require_choice, with_progress
 
-_OBJECTS_BETWEEN_COLLECTIONS = 500_000
 _PAPERS_CONGRESSES = range(77, 118)
 
 _chamber_options = [
@@ -110,7 +104,7 @@ def _analyze(
     if highlight and output.folder is None:
         raise click.UsageError("--highlight marks members in the picture, so it needs --out")
     long_search = options["exact"] or options["time_limit"] is not None
-    result = sf.polarization(votes, progress=long_search and sys.stderr.isatty(), **options)
+    result = sf.polarization(votes, progress=None if long_search else False, **options)
     intervals = test = None
     if replicates is not None:
         if not isinstance(votes, sf.Votes):
@@ -222,7 +216,7 @@ def cluster(
         led.setdefault(period or None, {})[party] = leader
     periods: dict[Hashable, Any] = {"all": given.load()} if by is None else _votes(given).split(by)
     graphs = {
-        period: sf.agreement_network(part, abstention=abstention)
+        period: sf.agreement_network(part, abstention=abstention, threads=options["threads"])
         if isinstance(part, sf.Votes)
         else part
         for period, part in periods.items()
@@ -288,7 +282,11 @@ def communities(
         graph = sf.topic_network(given.files, **of_topics)
     else:
         loaded = given.load()
-        graph = sf.agreement_network(loaded) if isinstance(loaded, sf.Votes) else loaded
+        graph = (
+            sf.agreement_network(loaded, threads=threads)
+            if isinstance(loaded, sf.Votes)
+            else loaded
+        )
     with announcing_compilation():
         if at_least is None:
             found = getattr(sf, method)(
@@ -352,39 +350,3 @@ def bench(given: Input, output: Output, quick: bool, names: Sequence[str]) -> No
         inputs = list(harness.simulated_inputs(quick=quick))
     rows = harness.run(inputs, [job for job in jobs if not names or job.name in names], quick=quick)
     output.show(summary.bench_report(rows, harness.setting()), given.record())
-
-
-def _fail(message: str, status: int) -> NoReturn:
-    # The library names its options as Python spells them.
-    flags = {
-        option.name: option.opts[0]
-        for command in commands.commands.values()
-        for option in command.params
-    }
-    message = re.sub(
-        r"(?<= )(\w+)=(?:'(\S+?)'|(?!\w))",
-        lambda m: " ".join(filter(None, (flags[m[1]], m[2]))) if m[1] in flags else m[0],
-        message,
-    )
-    click.echo(f"sygno-fast: error: {one_line(message)}", err=True)
-    sys.exit(status)
-
-
-def main(arguments: Sequence[str] | None = None) -> None:
-    """Run a command. Bad input ends it with one line on standard error."""
-    if arguments is None:
-        # As a program, a third of a short run would go on collecting garbage among its imports.
-        gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
-        atexit.register(gc.freeze)
-    try:
-        commands.main(arguments, prog_name="sygno-fast", standalone_mode=False)
-    except click.exceptions.NoArgsIsHelpError as error:
-        click.echo(error.format_message())
-    except click.ClickException as error:
-        _fail(error.format_message(), error.exit_code)
-    except click.Abort:
-        _fail("interrupted", 130)
-    except OSError as error:
-        _fail(f"{error.filename}: {error.strerror}" if error.filename else str(error), 1)
-    except (ValueError, ImportError, sf.ConvergenceError) as error:
-        _fail(str(error), 1)

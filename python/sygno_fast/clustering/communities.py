@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 
 from sygno_fast.clustering.objective import signed_modularity
 from sygno_fast.model import Graph, GraphLike, as_graph, node_frame, read_only
-from sygno_fast.model.records import Tabular, largest_first
+from sygno_fast.model.records import Tabular, counted, largest_first
 from sygno_fast.runtime import (
     DEFAULT_SEED,
     MOST_REPEATS,
@@ -85,7 +85,8 @@ class Communities(Tabular):
 
     def __repr__(self) -> str:
         return (
-            f"Communities({self.n_communities:,} communities, modularity={self.modularity:.6f}, "
+            f"Communities({counted(self.n_communities, 'communities')}, "
+            f"modularity={self.modularity:.6f}, "
             f"resolution={self.resolution:.6g})"
         )
 

@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 
 from sygno_fast import _core
 from sygno_fast.model import Graph, GraphLike, as_graph, node_frame, read_only
-from sygno_fast.model.records import Tabular, largest_first
+from sygno_fast.model.records import Tabular, counted, largest_first
 from sygno_fast.runtime import DEFAULT_SEED, Seed, search_options, search_progress, whole_number
 
 if TYPE_CHECKING:
@@ -51,7 +51,7 @@ class Clustering(Tabular):
     def __repr__(self) -> str:
         bound = "" if self.relaxed else f"lower_bound={self.lower_bound:.10g}, "
         return (
-            f"Clustering({'SRCC' if self.relaxed else 'CC'}, {self.n_groups:,} groups, "
+            f"Clustering({'SRCC' if self.relaxed else 'CC'}, {counted(self.n_groups, 'groups')}, "
             f"value={self.value:.10g}, {'optimal, ' if self.optimal else bound}"
             f"relative={self.relative:.3%})"
         )
@@ -66,7 +66,7 @@ def correlation_clustering(
     stop_at: float | None = None,
     rng: Seed = DEFAULT_SEED,
     threads: int | None = None,
-    progress: bool = False,
+    progress: bool | None = False,
 ) -> Clustering:
     """Groups with positive edges inside and negative edges between, by iterated local search.
 

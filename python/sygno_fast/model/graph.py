@@ -1,7 +1,6 @@
 """Signed graphs."""
 
 from collections.abc import Hashable, Iterable, Mapping, Sequence
-from contextlib import suppress
 from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, Any, Self
 
@@ -10,9 +9,11 @@ from numpy.typing import ArrayLike, NDArray
 from scipy import sparse
 
 from sygno_fast import _core
+from sygno_fast.model.arrays import compile_matrix, node_places, real_numbers
 from sygno_fast.model.records import (
     Attributes,
     Roster,
+    counted,
     hashable_values,
     in_order_of,
     names_of,
@@ -26,7 +27,6 @@ if TYPE_CHECKING:
     import pandas as pd
 
 COMBINE_RULES = ("mean", "sum", "sign")  # in the order of the kernel's
-_MOST_ENTRIES = 2**31 - 2
 
 
 @dataclass(frozen=True, eq=False, repr=False, kw_only=True)
@@ -57,7 +57,7 @@ class Graph(Roster):
         """A graph from a symmetric SciPy, NumPy or pandas matrix, where 0 is no edge."""
         if nodes is None and hasattr(matrix, "iloc"):
             nodes = matrix.index
-        core, loops = _compile(matrix)
+        core, loops = compile_matrix(matrix)
         return cls(
             core=core,
             loops=read_only(loops),
@@ -113,9 +113,9 @@ class Graph(Roster):
             require_choice("combine", combine, COMBINE_RULES)
         rule = 0 if combine is None else 1 + COMBINE_RULES.index(combine)
         nodes = nodes if isinstance(nodes, range | tuple) else hashable_values(nodes)
-        ends = _places(sources), _places(targets)
+        ends = node_places(sources), node_places(targets)
         core, loops, merged, cancelled, disagreeing = _core.combine_edges(
-            len(nodes), *ends, _real_numbers(weights), rule
+            len(nodes), *ends, real_numbers(weights), rule
         )
         if disagreeing:
             one, other = (nodes[row] for row in disagreeing)
@@ -270,7 +270,7 @@ class Graph(Roster):
         return pd.DataFrame({"source": names[first], "target": names[second], "weight": weights})
 
     def __repr__(self) -> str:
-        return f"Graph({self.n_nodes:,} nodes, {self.n_edges:,} edges)"
+        return f"Graph({counted(self.n_nodes, 'nodes')}, {counted(self.n_edges, 'edges')})"
 
 
 def contradicts(
@@ -304,62 +304,3 @@ def node_frame(nodes: Sequence[Hashable], columns: Mapping[Any, Any]) -> "pd.Dat
     import pandas as pd
 
     return pd.DataFrame(dict(columns), node_index(nodes))
-
-
-def _places(ends: Any) -> NDArray[np.int32]:
-    with suppress(TypeError, ValueError):
-        places = np.asarray(ends)
-        if (
-            not places.size
-            or places.dtype == np.int32
-            or (places.dtype.kind in "iu" and 0 <= places.min() <= places.max() <= _MOST_ENTRIES)
-        ):
-            return places.astype(np.int32, copy=False)
-    raise ValueError("an edge's ends must be whole numbers: places among the nodes, from 0")
-
-
-def _real_numbers(values: Any) -> NDArray[np.float64]:
-    try:
-        numbers = np.asarray(values.filled(0) if hasattr(values, "filled") else values)
-        if numbers.dtype.kind == "c":
-            raise TypeError("they are complex")
-        return np.require(numbers, np.float64, "A")
-    except (TypeError, ValueError, OverflowError) as error:
-        raise ValueError(f"a graph's weights must be real numbers: {error}") from None
-
-
-def _compile(matrix: Any) -> tuple[_core.SignedGraph, NDArray[np.float64]]:
-    """The checked edges, and the self-loops. The caller's matrix is never changed."""
-    weights: Any = matrix if sparse.issparse(matrix) else _real_numbers(matrix)
-    if weights.ndim != 2 or weights.shape[0] != weights.shape[1]:
-        raise ValueError(f"an adjacency matrix must be square, not of shape {weights.shape}")
-    if max(weights.shape[0], getattr(weights, "nnz", 0)) > _MOST_ENTRIES:
-        raise ValueError(f"a graph can have at most {_MOST_ENTRIES:,} nodes or matrix entries")
-    if isinstance(weights, np.ndarray):
-        return _core.SignedGraph(weights), _checked_loops(weights.diagonal().copy())
-    rows = weights.tocsr()
-    with suppress(ValueError):  # most are already in the form that the kernels read
-        return _of_rows(rows), np.zeros(rows.shape[0])
-    rows = sparse.csr_array(
-        (_real_numbers(rows.data), rows.indices, rows.indptr), rows.shape, copy=True
-    )
-    rows.check_format()
-    rows.sum_duplicates()
-    loops = _checked_loops(rows.diagonal())
-    rows.data[rows.indices == np.repeat(np.arange(len(loops)), np.diff(rows.indptr))] = 0
-    rows.eliminate_zeros()
-    return _of_rows(rows), loops
-
-
-def _of_rows(rows: Any) -> _core.SignedGraph:
-    offsets, neighbors = (np.asarray(part, np.int32) for part in (rows.indptr, rows.indices))
-    return _core.SignedGraph(offsets, neighbors, _real_numbers(rows.data))
-
-
-def _checked_loops(loops: NDArray[np.float64]) -> NDArray[np.float64]:
-    if not np.isfinite(loops).all():
-        row = np.isfinite(loops).argmin()
-        raise ValueError(
-            f"the weight in row {row}, column {row} is NaN or infinite; use 0 for none"
-        )
-    return loops

@@ -19,6 +19,12 @@ if TYPE_CHECKING:
 _Array = TypeVar("_Array", bound=NDArray[Any])
 
 
+def counted(count: int, things: str) -> str:
+    """Such as ``1,200 nodes`` or ``1 node``."""
+    one = things.removesuffix("s").replace("itie", "ity")
+    return f"{count:,} {one if count == 1 else things}"
+
+
 def read_only(array: _Array) -> _Array:
     array.setflags(write=False)
     return array

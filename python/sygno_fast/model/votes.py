@@ -12,6 +12,7 @@ from sygno_fast.model.casts import Cast, Codes, decode_matrix, took_side
 from sygno_fast.model.records import (
     Attributes,
     Roster,
+    counted,
     hashable_values,
     in_order_of,
     is_missing,
@@ -244,4 +245,7 @@ class Votes(Roster):
 
     def __repr__(self) -> str:
         title = f"{self.title}: " if self.title else ""
-        return f"Votes({title}{self.shape[0]:,} members x {self.shape[1]:,} roll calls)"
+        return (
+            f"Votes({title}{counted(self.shape[0], 'members')} x "
+            f"{counted(self.shape[1], 'roll calls')})"
+        )

@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from sygno_fast import _core
 from sygno_fast.model import Attributes, Cast, Votes, node_frame, read_only
-from sygno_fast.model.records import Frozen
+from sygno_fast.model.records import Frozen, counted
 from sygno_fast.model.votes import SITTING_ATTRIBUTES
 from sygno_fast.runtime import require_choice, simd_level, thread_count
 
@@ -48,7 +48,7 @@ class Agreement(Frozen):
         return node_frame(self.members, dict(zip(self.members, shares, strict=True)))
 
     def __repr__(self) -> str:
-        return f"Agreement({len(self.members):,} members)"
+        return f"Agreement({counted(len(self.members), 'members')})"
 
 
 def agreement(votes: Votes, *, absent: str = "skip", threads: int | None = None) -> Agreement:

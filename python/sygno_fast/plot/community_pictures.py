@@ -8,6 +8,7 @@ from numpy.typing import NDArray
 
 from sygno_fast.clustering import Communities
 from sygno_fast.model import Graph
+from sygno_fast.model.records import counted
 from sygno_fast.networks import TopicNetwork
 from sygno_fast.plot.edge_layers import add_arcs
 from sygno_fast.plot.member_labels import add_labels
@@ -95,7 +96,7 @@ def communities(found: Communities, ax: Axes | None = None) -> Axes:
         for g, size in enumerate(sizes)
     ]
     legend_below(ax, keys, inches=0.1, rows=-(-len(keys) // 5))
-    figures = f"{found.n_communities:,} communities, modularity {found.modularity:.3f}"
+    figures = f"{counted(found.n_communities, 'communities')}, modularity {found.modularity:.3f}"
     ax.set_title(f"{graph.title}\n{figures}".strip(), fontsize=11, **AS_TEXT)
     return ax
 
@@ -124,5 +125,5 @@ def community(found: Communities, number: int = 0, ax: Axes | None = None) -> Ax
         bars.spines[["top", "right"]].set_visible(False)
     names = part.names
     add_labels(ax, points, {row: names[row] for row in order[:_MOST_NAMED].tolist()}, bold=())
-    ax.set_title(f"Community {number}: {part.n_nodes:,} nodes", fontsize=11)
+    ax.set_title(f"Community {number}: {counted(part.n_nodes, 'nodes')}", fontsize=11)
     return ax

@@ -9,6 +9,7 @@ import numpy as np
 from sygno_fast.analysis import Blocs, match_groups
 from sygno_fast.analysis.lookup import members_named, require_member
 from sygno_fast.clustering import Clustering
+from sygno_fast.model.records import counted
 from sygno_fast.report.chamber import left_out
 from sygno_fast.report.document import Item, Report, picture, some, table_lines
 from sygno_fast.report.findings import dropped_members
@@ -89,7 +90,10 @@ def bloc_report(
         sections.append(
             [
                 *_summary(result, found, own, period),
-                *([f"  {moved:,} members changed group since the period before"] * (number > 1)),
+                *(
+                    [f"  {counted(moved, 'members')} changed group since the period before"]
+                    * (number > 1)
+                ),
             ]
         )
         figures_of = {
@@ -133,7 +137,7 @@ def bloc_report(
 def _finding(result: Clustering, found: Blocs, period: Hashable) -> str:
     sizes, mediators = np.bincount(found.labels), int(found.mediating[found.labels].sum())
     return (
-        f"{found.graph.title or period}: {len(sizes):,} groups, of "
+        f"{found.graph.title or period}: {counted(len(sizes), 'groups')}, of "
         f"{some([f'{size:,}' for size in sizes], ', ')} "
         f"members, leave {result.relative:.2%} of the weight unexplained. "
         + (
@@ -155,8 +159,8 @@ def _summary(
         else f", lower bound {result.lower_bound:,.6g}"
     )
     lines = [
-        f"{found.graph.title or period}: {found.graph.n_nodes:,} members in "
-        f"{result.n_groups:,} groups",
+        f"{found.graph.title or period}: {counted(found.graph.n_nodes, 'members')} in "
+        f"{counted(result.n_groups, 'groups')}",
         f"  {'SRCC' if result.relaxed else 'CC'} cost {result.value:,.7g}, "
         f"{result.relative:.2%} of the weight{proof}",
     ]

@@ -5,6 +5,7 @@ from collections.abc import Hashable, Iterator, Mapping, Sequence
 from typing import TYPE_CHECKING, Any
 
 from sygno_fast.analysis import Bootstrap, Polarization, ShuffleTest
+from sygno_fast.model.records import counted
 from sygno_fast.report.document import Item, Report, picture, some
 from sygno_fast.report.findings import findings
 
@@ -87,7 +88,7 @@ def _in_words(found: Mapping[str, Any]) -> Iterator[str]:
     yield (
         "The best split into two camps contradicts "
         f"{(1 - frustration['normalized']) / 2:.1%} of the "
-        f"weight of the {found['edges']:,} edges, {proof}. That is a balance of "
+        f"weight of the {counted(found['edges'], 'edges')}, {proof}. That is a balance of "
         f"{frustration['normalized']:.3f}, where 1 is two perfectly opposed camps."
     )
     yield f"The camps have {sizes[0]:,} and {sizes[1]:,} members."
@@ -113,10 +114,13 @@ def _row(label: str, text: str) -> str:
 
 def _network(found: Mapping[str, Any]) -> Iterator[str]:
     from_votes = "rollcalls" in found
-    size = f"members, {found['rollcalls']:,} roll calls" if from_votes else "nodes"
+    size = f"members, {counted(found['rollcalls'], 'roll calls')}" if from_votes else "nodes"
     yield f"{found['title']}: {found['nodes']:,} {size}"
     edges, negative = found["edges"], found["negative_edges"]
-    yield _row("Network", f"{edges:,} edges: {edges - negative:,} positive, {negative:,} negative")
+    yield _row(
+        "Network",
+        f"{counted(edges, 'edges')}: {edges - negative:,} positive, {negative:,} negative",
+    )
     if from_votes:
         source = _THRESHOLD_SOURCES[found["threshold_source"]]
         yield _row("Threshold", f"{found['threshold']:.4f}, {source}")
@@ -154,7 +158,7 @@ def _camps(found: Mapping[str, Any]) -> Iterator[str]:
     yield f"Camps, by {'the least frustrated split' if by_frustration else 'the least eigenvector'}"
     for camp in found["camps"]:
         parties = some([f"{size:,} {party}" for party, size in camp["parties"].items()], ", ")
-        size = f"{camp['members']:,} members"
+        size = f"{counted(camp['members'], 'members')}"
         yield _row(f"Camp {camp['camp']:+}", f"{size}: {parties}" if parties else size)
     for label, counts, groups in (
         ("Frustrated edges", found["frustrated_edges"], "camps"),

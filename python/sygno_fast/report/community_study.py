@@ -4,6 +4,7 @@ import numpy as np
 
 from sygno_fast.analysis import eigenvector_centrality
 from sygno_fast.clustering import Communities, modularity
+from sygno_fast.model.records import counted
 from sygno_fast.networks import TopicNetwork
 from sygno_fast.report.chamber import left_out
 from sygno_fast.report.document import Item, Report, picture, some, table_lines
@@ -37,7 +38,7 @@ def community_report(found: Communities) -> Report:
 
     plain = modularity(graph, found.labels)
     headline = (
-        f"{found.n_communities:,} communities at resolution {found.resolution:.4g}, with "
+        f"{counted(found.n_communities, 'communities')} at resolution {found.resolution:.4g}, with "
         f"modularity {found.modularity:.4f} ({plain:.4f} at resolution 1)."
     )
     caveat = [
@@ -53,7 +54,12 @@ def community_report(found: Communities) -> Report:
         title=f"Communities of {graph.title}",
         findings=[headline, *caveat],
         sections=[
-            [f"{graph.title}: {graph.n_nodes:,} nodes, {graph.n_edges:,} edges", headline, *caveat],
+            [
+                f"{graph.title}: {counted(graph.n_nodes, 'nodes')}, "
+                f"{counted(graph.n_edges, 'edges')}",
+                headline,
+                *caveat,
+            ],
             ["Communities", *table_lines(described), *more],
             ["Eigenvector centrality, in the largest component", *table_lines(central)],
             list(left_out(dropped_members(graph), graph.notes)),

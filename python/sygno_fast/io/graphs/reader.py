@@ -63,7 +63,7 @@ def read_graph(
     Examples
     --------
     >>> read_graph({"source": ["a", "b"], "target": ["b", "a"], "weight": [1, 2]}, combine="sum")
-    Graph(2 nodes, 1 edges)
+    Graph(2 nodes, 1 edge)
     """
     file = Path(path) if isinstance(path, str | os.PathLike) else None
     if format is not None:

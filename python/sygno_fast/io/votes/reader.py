@@ -60,7 +60,7 @@ def read_votes(
     Examples
     --------
     >>> read_votes({"member": ["Ana", "Bo"], "rollcall": [1, 1], "vote": ["Sim", "Não"]})
-    Votes(2 members x 1 roll calls)
+    Votes(2 members x 1 roll call)
     """
     if layout is not None:
         require_choice("layout", layout, LAYOUTS)

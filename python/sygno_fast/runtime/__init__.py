@@ -1,0 +1,41 @@
+"""What is the same everywhere: options, seeds, threads, progress and the SIMD level."""
+
+from sygno_fast.runtime.machine import build_info, search_options, simd_level
+from sygno_fast.runtime.options import (
+    MOST_REPEATS,
+    amount,
+    limits,
+    listed,
+    require_choice,
+    require_type,
+    share,
+    whole_number,
+)
+from sygno_fast.runtime.progress import search_progress, with_progress
+from sygno_fast.runtime.seeds import DEFAULT_SEED, Seed, checked_seed, fixed_seed, generator
+from sygno_fast.runtime.threads import check_stopped, map_in_order, no_more_threads, thread_count
+
+__all__ = [
+    "DEFAULT_SEED",
+    "MOST_REPEATS",
+    "Seed",
+    "amount",
+    "build_info",
+    "check_stopped",
+    "checked_seed",
+    "fixed_seed",
+    "generator",
+    "limits",
+    "listed",
+    "map_in_order",
+    "no_more_threads",
+    "require_choice",
+    "require_type",
+    "search_options",
+    "search_progress",
+    "share",
+    "simd_level",
+    "thread_count",
+    "whole_number",
+    "with_progress",
+]

@@ -1,0 +1,54 @@
+"""Checks of options, whose errors name the option and the value."""
+
+import math
+import numbers
+import reprlib
+from collections.abc import Collection, Iterable
+from typing import Any, cast
+
+MOST_REPEATS = 10_000_000  # of replicates, shuffles or restarts
+
+
+def whole_number(option: str, value: object, *, least: int, most: float = math.inf) -> int:
+    if not isinstance(value, int | numbers.Integral) or int(value) < least:
+        raise ValueError(f"{option} must be a whole number, {least} or more, not {value!r}")
+    if int(value) > most:
+        raise ValueError(f"{option} can be at most {most:,}, not {value!r}")
+    return int(value)
+
+
+def share(option: str, value: float, most: float = 1) -> float:
+    if not (isinstance(value, numbers.Real) and 0 <= value <= most):
+        raise ValueError(f"{option} is a share from 0 to {most}, not {value!r}")
+    return float(value)
+
+
+def amount(option: str, value: float) -> float:
+    if not (isinstance(value, numbers.Real) and 0 <= value < math.inf):
+        raise ValueError(f"{option} must be a finite number, 0 or more, not {value!r}")
+    return float(value)
+
+
+def limits(time_limit: float | None, stop_at: float | None) -> tuple[float | None, float | None]:
+    return (
+        None if time_limit is None else amount("time_limit", time_limit),
+        None if stop_at is None else amount("stop_at", stop_at),
+    )
+
+
+def require_type(option: str, value: object, kind: Any, wanted: str) -> None:
+    if not isinstance(value, kind):
+        raise ValueError(f"{option} must be {wanted}, not {reprlib.repr(value)}")
+
+
+def listed(option: str, values: Any) -> Iterable[Any]:
+    try:
+        iter(values)
+    except TypeError:
+        require_type(option, values, list, "a list")
+    return cast(Iterable[Any], values)
+
+
+def require_choice(option: str, value: object, choices: Collection[str]) -> None:
+    if not isinstance(value, str) or value not in choices:
+        raise ValueError(f"{option} must be one of {', '.join(map(repr, choices))}, not {value!r}")

@@ -1,0 +1,88 @@
+"""Running tasks on threads, and stopping them."""
+
+import os
+import threading
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures import CancelledError, Executor, Future, ThreadPoolExecutor
+from contextlib import contextmanager, nullcontext
+from functools import partial
+from itertools import chain, islice
+from typing import TypeVar
+
+from sygno_fast import _core
+from sygno_fast.runtime.options import require_type, whole_number
+
+_Task = TypeVar("_Task")
+_Result = TypeVar("_Result")
+
+_TASKS_AHEAD_OF_A_CLUSTER = 128
+_MOST_THREADS = 1024
+
+_worker = threading.local()  # on our own threads, `stop` is set once their results are not wanted
+
+
+def check_stopped() -> None:
+    """Ctrl-C reaches only the main thread, so long work on the others asks here."""
+    if hasattr(_worker, "stop") and _worker.stop.is_set():
+        raise CancelledError
+
+
+_core.poll = check_stopped
+
+
+@contextmanager
+def no_more_threads() -> Iterator[None]:
+    """Within it, `map_in_order` starts none, as it starts none on a thread of its own."""
+    earlier = dict(vars(_worker))
+    vars(_worker).setdefault("stop", threading.Event())
+    try:
+        yield
+    finally:
+        vars(_worker).clear()
+        vars(_worker).update(earlier)
+
+
+def thread_count(threads: int | None) -> int:
+    """The threads to use; by default, the CPUs that this process may run on."""
+    if threads is None:
+        if hasattr(os, "sched_getaffinity"):
+            return len(os.sched_getaffinity(0))
+        return os.cpu_count() or 1
+    return min(whole_number("threads", threads, least=1), _MOST_THREADS)
+
+
+def map_in_order(
+    function: Callable[[_Task], _Result],
+    tasks: Iterable[_Task],
+    threads: int | None = None,
+    executor: Executor | None = None,
+) -> Iterator[_Result]:
+    """`map` on the executor, or else on threads that end with it. Only a few tasks are taken ahead
+    of the results, so that memory does not grow with their number."""
+    if executor is not None and not hasattr(executor, "submit"):
+        require_type("executor", executor, Executor, "an Executor, such as client.get_executor()")
+    workers, tasks = thread_count(threads), iter(tasks)
+    first = list(islice(tasks, 2))
+    nested = hasattr(_worker, "stop")  # the cores are taken
+    if executor is None and (workers == 1 or len(first) < 2 or nested):
+        yield from map(function, chain(first, tasks))
+        return
+    ahead = 2 * workers if executor is None else _TASKS_AHEAD_OF_A_CLUSTER
+    pending: deque[Future[_Result]] = deque()
+    stop = threading.Event()
+    own_threads = partial(
+        ThreadPoolExecutor, workers, initializer=lambda: setattr(_worker, "stop", stop)
+    )
+    with nullcontext(executor) if executor else own_threads() as pool:
+        try:
+            for task in chain(first, tasks):
+                pending.append(pool.submit(function, task))
+                if len(pending) > ahead:
+                    yield pending.popleft().result()
+            while pending:
+                yield pending.popleft().result()
+        finally:
+            stop.set()
+            for future in pending:
+                future.cancel()
