@@ -175,7 +175,7 @@ def _resample(
     for replicate in range(count):
         check_stopped()
         casts = votes.casts.take(np.sort(random.integers(rollcalls, size=rollcalls)), axis=1)
-        result = polarization(replace(numbered, casts=casts), threads=1, **options)
+        result = polarization(replace(numbered, casts=read_only(casts)), threads=1, **options)
         rows = np.array(result.graph.nodes)
         measures[replicate] = _balances(result)
         positions[replicate, rows] = result.positions * np.copysign(
