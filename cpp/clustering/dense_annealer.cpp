@@ -14,14 +14,6 @@ constexpr double kMostNet = 24'000, kMostTemperature = 900;
 // A sweep reads its draws from a random place in one table, which has this many places to start.
 constexpr std::uint32_t kDrawOffsets = 4096;
 
-auto sweep_at([[maybe_unused]] Simd simd) {
-#if defined(SYGNO_X86)
-  if (simd == Simd::kAvx512) return sweep_avx512;
-  if (simd == Simd::kAvx2) return sweep_avx2;
-#endif
-  return sweep_portable;
-}
-
 struct RowSizes {
   double heaviest_side = 0;  // the most positive, or negative, weight at one node
   double mean_norm = 0;      // of the root of a row's summed squares
@@ -149,7 +141,7 @@ Labels DenseAnnealer::anneal(double work, Random& random, Meter& meter) const {
   std::vector<std::int16_t> best = labels;
   std::int64_t most_gained = state.gained;
   const auto sweep_once = [&](double temperature, std::int16_t least_gain) {
-    const int moves = sweep_at(simd_)(
+    const int moves = SYGNO_KERNEL_AT(simd_, sweep)(
         state, {draws_.data() + random.below(kDrawOffsets),
                 static_cast<std::uint16_t>(kTemperatureScale * temperature), least_gain});
     const double vectors = blocks_ * (4.0 + state.used + moves);

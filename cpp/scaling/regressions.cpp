@@ -26,14 +26,6 @@ using Matrix = std::array<Terms, kMostTerms>;
 
 std::size_t blocks_of(std::size_t units) { return (units + kLanes - 1) / kLanes; }
 
-auto sums_at([[maybe_unused]] Simd simd) {
-#if defined(SYGNO_X86)
-  if (simd == Simd::kAvx512) return logit_sums_avx512;
-  if (simd == Simd::kAvx2) return logit_sums_avx2;
-#endif
-  return logit_sums_portable;
-}
-
 // Solves a positive definite system, of which the lower triangle is given, by elimination.
 Terms solve(Matrix matrix, Terms right, int terms) {
   for (int p = 0; p < terms; ++p) {
@@ -66,7 +58,11 @@ struct Search {
 class Fitter {
  public:
   Fitter(const PackedVotes& votes, const Regressions& model, RegressionFits fits, Simd simd)
-      : votes_(votes), model_(model), fits_(fits), sum_(sums_at(simd)), terms_(model.terms) {
+      : votes_(votes),
+        model_(model),
+        fits_(fits),
+        sum_(SYGNO_KERNEL_AT(simd, logit_sums)),
+        terms_(model.terms) {
     predictors_.reserve(votes.cases * (terms_ + 1));
     for (std::size_t row = 0; row < votes.cases; ++row) {
       predictors_.push_back(static_cast<float>(model.offsets[row]));
