@@ -5,12 +5,15 @@ import csv
 import errno
 import os
 import shutil
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import IO, TYPE_CHECKING, Any, TypeAlias
 
-from sygno_fast.runtime import InputError, Option, require_type
+import numpy as np
+from numpy.typing import NDArray
+
+from sygno_fast.runtime import InputError, Option, map_in_order, require_type
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -110,17 +113,43 @@ def no_formula(value: object) -> object:
     return f"'{value}" if isinstance(value, str) and value.startswith(FORMULA_STARTS) else value
 
 
+def arrow_numbers(numbers: NDArray[Any]) -> Any:
+    """Make an Arrow array from its buffer, since ``pyarrow.array`` imports pandas."""
+    import pyarrow as pa
+
+    buffers = [None, pa.py_buffer(np.ascontiguousarray(numbers))]
+    return pa.Array.from_buffers(pa.from_numpy_dtype(numbers.dtype), len(numbers), buffers)
+
+
+def arrow_lines(texts: Sequence[Any]) -> Any:
+    """Do the same for texts that have no line break."""
+    import pyarrow as pa
+
+    lines = "\n".join([*texts, ""]).encode()
+    breaks = np.flatnonzero(np.frombuffer(lines, np.uint8) == ord("\n"))
+    offsets = np.append(0, breaks - np.arange(len(breaks))).astype(np.int64)
+    buffers = [None, pa.py_buffer(offsets), pa.py_buffer(lines.replace(b"\n", b""))]
+    return pa.Array.from_buffers(pa.large_string(), len(texts), buffers)
+
+
 def write_columns(columns: Mapping[str, Any], path: Path, *, quoted: bool) -> None:
     """Write columns of Arrow's types, far faster than `write_csv`, but escape no formula."""
     import pyarrow as pa
     from pyarrow import csv as arrow_csv
 
+    table = pa.Table.from_arrays(list(columns.values()), list(columns))
     options = arrow_csv.WriteOptions(
         include_header=False, batch_size=_ROWS_AT_ONCE, quoting_style="needed" if quoted else "none"
     )
+
+    def spell(first: int) -> Any:
+        text = pa.BufferOutputStream()
+        arrow_csv.write_csv(table.slice(first, _ROWS_AT_ONCE), text, options)
+        return text.getvalue()
+
     with path.open("wb") as file:
         file.write(f"{','.join(columns)}\n".encode())
-        arrow_csv.write_csv(pa.table(dict(columns)), file, options)
+        file.writelines(map_in_order(spell, range(0, len(table), _ROWS_AT_ONCE)))
 
 
 def write_csv(table: "pd.DataFrame", path: Path) -> None:

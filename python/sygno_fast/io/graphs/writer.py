@@ -11,7 +11,16 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from sygno_fast.io.files import FilePath, as_path, no_formula, staged, write_columns, write_csv
+from sygno_fast.io.files import (
+    FilePath,
+    arrow_lines,
+    arrow_numbers,
+    as_path,
+    no_formula,
+    staged,
+    write_columns,
+    write_csv,
+)
 from sygno_fast.io.graphs.documents import document_ids
 from sygno_fast.io.graphs.graphml import write_document
 from sygno_fast.io.graphs.nodes import EXACT_ID, are_simple_words, nodes_file, text_ids
@@ -83,10 +92,14 @@ def write_graph(graph: GraphLike, path: FilePath) -> None:
         )
     nodes = _integer_nodes(graph) or _text_nodes(graph)
     first, second, weights = tie_arrays(graph, loops=True)
-    edges = {"source": nodes.cells.take(first), "target": nodes.cells.take(second)}
+    edges = {
+        "source": nodes.cells.take(arrow_numbers(first)),
+        "target": nodes.cells.take(arrow_numbers(second)),
+        "weight": arrow_numbers(_narrowed(weights)),
+    }
     edges_tell_all = nodes.implied and graph.n_nodes and graph.strengths.all()
     with staged(path.parent) as scratch:
-        write_columns(edges | {"weight": _narrowed(weights)}, scratch / path.name, quoted=True)
+        write_columns(edges, scratch / path.name, quoted=True)
         if nodes.attributes:
             table = node_frame(nodes.labels, nodes.attributes).reset_index(allow_duplicates=True)
             write_csv(table, scratch / nodes_path.name)
@@ -96,8 +109,6 @@ def write_graph(graph: GraphLike, path: FilePath) -> None:
 
 def _integer_nodes(graph: Graph | DiGraph) -> _WrittenNodes | None:
     """Return the nodes as they are written if all are integers of 64 bits, and otherwise None."""
-    import pyarrow as pa
-
     if not isinstance(graph.nodes, range) and set(map(type, graph.nodes)) != {int}:
         return None
     try:
@@ -105,19 +116,17 @@ def _integer_nodes(graph: Graph | DiGraph) -> _WrittenNodes | None:
     except OverflowError:
         return None
     rising = bool((ids[:-1] < ids[1:]).all())
-    return _WrittenNodes(graph.nodes, pa.array(ids), graph.attributes, rising)
+    return _WrittenNodes(graph.nodes, arrow_numbers(ids), graph.attributes, rising)
 
 
 def _text_nodes(graph: Graph | DiGraph) -> _WrittenNodes:
-    import pyarrow as pa
-
     labels = _labels(graph.nodes)
     ids = tuple(text_ids(labels, "keep")[0])
     # In a table with one column, a node named as the header is would pass for a repeat of it.
     columns = {**graph.attributes, **_json_column(graph, () if "node" in ids else ids)}
     cells = labels if are_simple_words(labels) else list(map(no_formula, labels))
     implied = all(map(lt, ids, ids[1:])) and _are_plain(labels)
-    return _WrittenNodes(labels, pa.array(cells, pa.large_string()), Attributes(columns), implied)
+    return _WrittenNodes(labels, arrow_lines(cells), Attributes(columns), implied)
 
 
 def _narrowed(weights: NDArray[np.float64]) -> NDArray[Any]:
