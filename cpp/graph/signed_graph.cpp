@@ -1,8 +1,12 @@
 #include "graph/signed_graph.hpp"
 
 #include <algorithm>
+#include <bit>
+#include <chrono>
 #include <cmath>
 #include <string>
+
+#include "runtime/random.hpp"
 
 namespace sygno {
 namespace {
@@ -15,7 +19,12 @@ constexpr double kSymmetryTolerance = 1e-12;
                               std::to_string(column) + " " + fault);
 }
 
-void check_rows(const SignedGraph& graph) {
+// Checks each row by itself, and returns whether every arc has a mirror image of the very same
+// weight. Looking the images up would miss the cache at each. So a hash of each arc is added on one
+// side of the diagonal and subtracted on the other, and the sum is 0 by chance once in 2^64.
+bool check_rows(const SignedGraph& graph) {
+  const std::uint64_t key = std::chrono::steady_clock::now().time_since_epoch().count();
+  std::uint64_t imbalance = 0;
   if (graph.offsets.empty() || graph.offsets.front() != 0 ||
       !std::is_sorted(graph.offsets.begin(), graph.offsets.end()) ||
       static_cast<std::size_t>(graph.arcs()) != graph.neighbors.size() ||
@@ -29,8 +38,12 @@ void check_rows(const SignedGraph& graph) {
       if (v <= previous || v >= graph.nodes() || v == u) refuse(u, v, "is out of place");
       check_weight(u, v, graph.weights[arc]);
       previous = v;
+      const std::uint64_t ends = static_cast<std::uint64_t>(std::min(u, v)) << 32 | std::max(u, v);
+      const auto weight = std::bit_cast<std::uint64_t>(graph.weights[arc]);
+      imbalance += Random::mix(Random::mix(ends + key) + weight) * (2 * (u < v) - 1);
     }
   }
+  return imbalance == 0;
 }
 
 }  // namespace
@@ -42,7 +55,7 @@ void refuse_weight(Node row, Node column, double weight) {
 }
 
 void validate(SignedGraph& graph) {
-  check_rows(graph);
+  if (check_rows(graph)) return;
   const std::string asymmetric =
       "differs from its mirror image: the matrix must be symmetric (use (A + A.T) / 2, or "
       "as_digraph(A) for arcs, whose to_undirected merges opposite ones)";

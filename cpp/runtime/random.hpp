@@ -23,6 +23,13 @@ class Random {
   // Of mean 1, in 4,096 steps.
   double exponential() { return kExponentials[bits() >> 52]; }
 
+  // A hash, in which each bit depends on all of those given.
+  static std::uint64_t mix(std::uint64_t z) {
+    z = (z ^ (z >> 30)) * 0xbf58476d1ce4e5b9;
+    z = (z ^ (z >> 27)) * 0x94d049bb133111eb;
+    return z ^ (z >> 31);
+  }
+
  private:
   static inline const auto kExponentials = [] {
     std::array<float, 4096> quantiles;
@@ -30,12 +37,6 @@ class Random {
       quantiles[i] = static_cast<float>(-std::log((i + 0.5) / quantiles.size()));
     return quantiles;
   }();
-
-  static std::uint64_t mix(std::uint64_t z) {
-    z = (z ^ (z >> 30)) * 0xbf58476d1ce4e5b9;
-    z = (z ^ (z >> 27)) * 0x94d049bb133111eb;
-    return z ^ (z >> 31);
-  }
 
   std::uint64_t state_;
 };
