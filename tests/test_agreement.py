@@ -37,9 +37,14 @@ def test_threads(simd, threads):
     assert_matches_twin(random_votes(333, 3000), threads=threads)
 
 
-@given(seeds, st.sampled_from(["half", "neutral"]), st.sampled_from(["all", "shared"]))
-def test_the_brazil_papers_tables(seed, abstention, average):
-    votes = random_votes(8, 9, seed)
+@given(
+    seeds,
+    st.integers(8, 80),
+    st.sampled_from(["half", "neutral"]),
+    st.sampled_from(["all", "shared"]),
+)
+def test_the_brazil_papers_tables(seed, members, abstention, average):
+    votes = random_votes(members, 9, seed)
     present = np.isin(votes.casts, [Cast.YEA, Cast.NAY, Cast.OBSTRUCT, Cast.ABSTAIN])
 
     def score(one, other):
@@ -49,7 +54,8 @@ def test_the_brazil_papers_tables(seed, abstention, average):
 
     both = present[:, None] & present
     scores = (np.vectorize(score, otypes=[float])(votes.casts[:, None], votes.casts) * both).sum(2)
-    scores = scores / (9 if average == "all" else np.maximum(both.sum(2), 1)) * (1 - np.eye(8))
+    scores = scores / (9 if average == "all" else np.maximum(both.sum(2), 1))
+    np.fill_diagonal(scores, 0)
     graph = sf.agreement_network(votes, abstention=abstention, average=average)
     voted = np.flatnonzero(present.any(axis=1))
     assert list(graph.nodes) == voted.tolist()

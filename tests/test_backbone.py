@@ -93,7 +93,7 @@ def test_every_form_gives_one_graph(tmp_path, monkeypatch):
         assert np.array_equal(upper(sf.backbone(form)), expected)
     monkeypatch.setattr(memberships, "_PAIRS_AT_ONCE", 50)
     for speedup in (0, 10**9):
-        monkeypatch.setattr(memberships, "_DENSE_SPEEDUP", speedup)
+        monkeypatch.setattr(memberships, "_PACKED_SPEEDUP", speedup)
         assert np.array_equal(
             upper(sf.backbone(long.set_axis(["a", "b"], axis=1), "a", "b")), expected
         )

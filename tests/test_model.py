@@ -5,6 +5,7 @@ import numpy as np
 import pandas as pd
 import pytest
 from scipy import sparse
+from scipy.sparse import csgraph
 
 import sygno_fast as sf
 from examples import CAMPS, random_matrix
@@ -128,6 +129,26 @@ def test_bad_graphs(graph, message):
 def test_a_matrix_that_is_symmetric_but_for_rounding():
     matrix = sf.as_graph([[0, 0.1 + 0.2], [0.3, 0]]).adjacency.toarray()
     assert matrix[0, 1] == matrix[1, 0]
+
+
+@pytest.mark.parametrize("seed", range(40))
+def test_components_match_scipys(seed):
+    random = np.random.default_rng(seed)
+    first, second = random.integers(300, size=(2, 15 * seed))
+    graph = sf.Graph.from_arrays(range(300), first, second, np.ones(len(first)))
+    count, labels = csgraph.connected_components(graph.adjacency)
+    assert graph.n_components == count
+    largest = np.flatnonzero(labels == np.bincount(labels).argmax())
+    assert list(graph.largest_component().nodes) == largest.tolist()
+
+
+def test_edge_attributes_may_be_missing_or_in_any_order():
+    source = nx.path_graph(200)
+    for node in range(0, 199, 3):
+        extra = {"color": "red"} if node % 2 else {}
+        source.edges[node, node + 1].update(extra, weight=-2 - node)
+    expected = nx.to_numpy_array(source)
+    np.testing.assert_array_equal(sf.as_graph(source).adjacency.toarray(), expected)
 
 
 def test_largest_component():

@@ -163,9 +163,13 @@ def ballots(*columns):
     return _core.Ballots(np.ones((2, 3), np.uint8), [1] * 16, integers(*columns))
 
 
+def packed_sides(members):
+    return _core.PackedSides(np.ones((members, 3), np.uint8), [1] * 16, "portable", 1)
+
+
 def agreement_graph(**scoring):
-    return pair_counts(2).agreement_graph(
-        **scoring, less_voting=False, divisor=None, rollcalls=1, least_weight=0.001
+    return packed_sides(2).agreement_graph(
+        **scoring, less_voting=False, divisor=None, rollcalls=1, least_weight=0.001, threads=1
     )
 
 
@@ -192,7 +196,10 @@ def integers(*values):
         lambda: _core.PairCounts(np.zeros(3, np.uint8), [0] * 16, "portable", 1),
         lambda: _core.PairCounts(np.zeros((3, 3), np.uint8), [0] * 16, "other", 1),
         lambda: pair_counts(2).bin_shares(integers(0), 9),
-        lambda: agreement_graph(other=pair_counts(1), score=1),
+        lambda: packed_sides(2).count_shared(1, 3),
+        lambda: packed_sides(2).count_shared(2, 1),
+        lambda: _core.take_pairs([(0, -1)]),
+        lambda: agreement_graph(other=packed_sides(1), score=1),
         lambda: agreement_graph(other=None, score=np.nan),
         lambda: _core.Ballots(np.zeros(3, np.uint8), [0] * 16, integers()),
         lambda: ballots(0, 3),

@@ -3,15 +3,13 @@
 #include <algorithm>
 #include <memory>
 
-#include "agreement/panel.hpp"
+#include "agreement/packed_sides.hpp"
+#include "runtime/compiler.hpp"
 #include "runtime/memory.hpp"
 #include "runtime/parallel.hpp"
 
 namespace sygno {
 namespace {
-
-// A task is a square of panels, so that the mirrored half is also written in runs of cache lines.
-constexpr std::size_t kPanelsPerBlock = 4;
 
 struct Kernels {
   PackMember* pack;
@@ -54,62 +52,65 @@ void pack_panel(CastMatrix votes, std::size_t first_member, const Sides& sides, 
   }
 }
 
-// Writes a tile's counts, and their mirror image, into a members x members matrix.
-void store_tile(const std::uint32_t (&counts)[kPanelMembers][kPanelMembers], std::size_t top,
-                std::size_t left, std::size_t members, std::int32_t* matrix) {
-  auto store = [&](std::size_t height, std::size_t width) {
-    for (std::size_t row = 0; row < height; ++row) {
-      std::copy_n(counts[row], width, matrix + (top + row) * members + left);
-    }
-    for (std::size_t column = 0; column < width; ++column) {
-      std::int32_t* mirrored = matrix + (left + column) * members + top;
-      for (std::size_t row = 0; row < height; ++row) mirrored[row] = counts[row][column];
-    }
-  };
-  if (left + kPanelMembers <= members) {
-    store(kPanelMembers, kPanelMembers);  // constant sizes let the compiler vectorise
-  } else {
-    store(std::min(kPanelMembers, members - top), members - left);
-  }
+}  // namespace
+
+PackedSides::PackedSides(CastMatrix votes, const Sides& sides, Simd simd, int threads,
+                         Cancellation& cancellation)
+    : members_(votes.members), words_(divide_up(votes.rollcalls, kWordBits)) {
+  const Kernels kernels = kernels_for(simd);
+  const std::size_t panels = divide_up(members_, kPanelMembers);
+  panels_.reset(new PanelWord[panels * words_]);
+  count_ = kernels.count;
+  nanoseconds_per_tile_ = words_ * kernels.nanoseconds_per_tile_word;
+  const int useful = threads_for(2.0 * panels * nanoseconds_per_tile_, threads);
+  parallel_for(panels, useful, cancellation, [&](std::size_t index) {
+    const std::size_t first = index * kPanelMembers;
+    pack_panel(votes, first, sides, kernels.pack, panel_of(first));
+  });
 }
 
-}  // namespace
+Tile PackedSides::count(std::size_t top, std::size_t left) const {
+  Tile tile{};
+  count_(panel_of(top), panel_of(left), words_, tile);
+  return tile;
+}
+
+void PackedSides::count_shared(std::size_t first, std::size_t last, std::int32_t* shared,
+                               Cancellation& cancellation) const {
+  const std::size_t corner = first - first % kPanelMembers;
+  for (std::size_t top = corner; top < last; top += kPanelMembers) {
+    for (std::size_t left = corner; left < members_; left += kPanelMembers) {
+      cancellation.check();
+      const Tile tile = count(top, left);
+      for (std::size_t i = std::max(top, first); i < std::min(top + kPanelMembers, last); ++i) {
+        for (std::size_t j = std::max(left, first); j < std::min(left + kPanelMembers, members_);
+             ++j)
+          shared[(i - first) * (members_ - first) + j - first] = tile.shared[i - top][j - left];
+      }
+    }
+  }
+}
 
 PairCounts count_agreement(CastMatrix votes, const Sides& sides, Simd simd, int threads,
                            Cancellation& cancellation) {
   PairCounts counts{votes.members, new_counts(votes.members), new_counts(votes.members)};
-  const Kernels kernels = kernels_for(simd);
-  const std::size_t panels = divide_up(votes.members, kPanelMembers);
-  const std::size_t words = divide_up(votes.rollcalls, kWordBits);
-  const std::unique_ptr<PanelWord[]> packed(new PanelWord[panels * words]);
-  auto panel = [&](std::size_t index) { return packed.get() + index * words; };
-
-  const double packing = 2.0 * panels * words * kernels.nanoseconds_per_tile_word;
-  parallel_for(panels, threads_for(packing, threads), cancellation, [&](std::size_t index) {
-    pack_panel(votes, index * kPanelMembers, sides, kernels.pack, panel(index));
-  });
-
-  const std::size_t blocks = divide_up(panels, kPanelsPerBlock);
-  auto count_block = [&](std::size_t block) {
-    const std::size_t top = block / blocks * kPanelsPerBlock;
-    const std::size_t left = block % blocks * kPanelsPerBlock;
-    for (std::size_t i = top; i < std::min(top + kPanelsPerBlock, panels); ++i) {
-      for (std::size_t j = std::max(i, left); j < std::min(left + kPanelsPerBlock, panels); ++j) {
-        Tile tile{};
-        kernels.count(panel(i), panel(j), words, tile);
-        std::uint32_t same[kPanelMembers][kPanelMembers];
-        for (std::size_t row = 0; row < kPanelMembers; ++row) {
-          std::transform(tile.shared[row], tile.shared[row] + kPanelMembers, tile.differ[row],
-                         same[row], std::minus());
-        }
-        store_tile(same, i * kPanelMembers, j * kPanelMembers, votes.members, counts.agree.get());
-        store_tile(tile.shared, i * kPanelMembers, j * kPanelMembers, votes.members,
-                   counts.shared.get());
-      }
+  const PackedSides packed(votes, sides, simd, threads, cancellation);
+  packed.for_each_tile(threads, cancellation, [&](std::size_t top, std::size_t left) {
+    // The mirror image's rows are far apart, and arrive while the tile is counted.
+    for (std::size_t row = left; row < std::min(left + kPanelMembers, votes.members); ++row) {
+      const std::size_t last = row * votes.members + std::min(top + kPanelMembers - 1, row);
+      SYGNO_PREFETCH(&counts.agree[last]);
+      SYGNO_PREFETCH(&counts.shared[last]);
     }
-  };
-  parallel_for(blocks * blocks, threads_for(packing * panels / 4, threads), cancellation,
-               count_block);
+    const Tile tile = packed.count(top, left);
+    std::uint32_t same[kPanelMembers][kPanelMembers];
+    for (std::size_t row = 0; row < kPanelMembers; ++row) {
+      std::transform(tile.shared[row], tile.shared[row] + kPanelMembers, tile.differ[row],
+                     same[row], std::minus());
+    }
+    store_tile(same, top, left, votes.members, counts.agree.get());
+    store_tile(tile.shared, top, left, votes.members, counts.shared.get());
+  });
   return counts;
 }
 

@@ -28,13 +28,15 @@ SignedGraph graph_of_matrix(const Array<double>& matrix) {
   require(matrix.ndim() == 2 && matrix.shape(0) == matrix.shape(1), "a square matrix is needed");
   const std::size_t nodes = matrix.shape(0);
   const double* entries = matrix.data();
-  const auto arcs =
-      std::count_if(entries, entries + nodes * nodes, [](double w) { return w != 0; });
-  SignedGraph graph = graph_of_rows(nodes, arcs, [&](std::size_t u, double* row) {
-    std::copy_n(entries + u * nodes, nodes, row);
+  return interruptible([&](auto& cancel) {
+    const auto arcs =
+        std::count_if(entries, entries + nodes * nodes, [](double w) { return w != 0; });
+    SignedGraph graph = graph_of_rows(nodes, arcs, cancel, [&](std::size_t u, double* row) {
+      std::copy_n(entries + u * nodes, nodes, row);
+    });
+    validate(graph);
+    return graph;
   });
-  validate(graph);
-  return graph;
 }
 
 Combine rule_of(int number) {
@@ -86,6 +88,8 @@ void bind_graph(py::module_& module) {
              const Components found = find_components(graph);
              return components(found.count, array_of(found.component), array_of(found.camps));
            })
+      .def("component_labels",
+           [](const SignedGraph& graph) { return array_of(label_components(graph)); })
       .def("subgraph",
            [](const SignedGraph& graph, const Integers& nodes) {
              std::vector<Node> places(graph.nodes(), -1);

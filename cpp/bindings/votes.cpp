@@ -27,7 +27,8 @@ SignedGraph graph_of_products(const Array<Real>& products, double least_weight) 
   require(products.ndim() == 2 && products.shape(0) == products.shape(1),
           "a square matrix is needed");
   const std::size_t members = products.shape(0);
-  return interruptible([&](auto&) { return cosine_graph(products.data(), members, least_weight); });
+  return interruptible(
+      [&](auto& cancel) { return cosine_graph(products.data(), members, least_weight, cancel); });
 }
 
 void bind_ballots(py::module_& module) {
@@ -98,11 +99,42 @@ void bind_responses(py::module_& module) {
       .def("fit_rollcalls", fit(&ResponseTable::rollcalls));
 }
 
+void bind_packed_sides(py::module_& module) {
+  py::class_<PackedSides>(module, "PackedSides")
+      .def(py::init([](const Array<std::uint8_t>& casts, const Sides& sides,
+                       const std::string& simd, int threads) {
+        const CastMatrix votes = cast_matrix(casts);
+        return interruptible([&](auto& cancel) {
+          return PackedSides(votes, sides, simd_named(simd), threads, cancel);
+        });
+      }))
+      .def("count_shared",
+           [](const PackedSides& packed, std::size_t first, std::size_t last) {
+             require(first <= last && last <= packed.members(), "a range of members is needed");
+             auto shared = new_matrix<std::int32_t>(last - first, packed.members() - first);
+             interruptible([&, out = shared.mutable_data()](auto& cancel) {
+               packed.count_shared(first, last, out, cancel);
+             });
+             return shared;
+           })
+      .def(
+          "agreement_graph",
+          [](const PackedSides& voting, const PackedSides* other, double score, bool less_voting,
+             const PackedSides* divisor, std::int32_t rollcalls, double least_weight, int threads) {
+            const Scoring scoring{other, score, less_voting, divisor, rollcalls, least_weight};
+            return interruptible(
+                [&](auto& cancel) { return agreement_graph(voting, scoring, threads, cancel); });
+          },
+          py::kw_only(), py::arg("other"), py::arg("score"), py::arg("less_voting"),
+          py::arg("divisor"), py::arg("rollcalls"), py::arg("least_weight"), py::arg("threads"));
+}
+
 }  // namespace
 
 void bind_votes(py::module_& module) {
   bind_ballots(module);
   bind_responses(module);
+  bind_packed_sides(module);
   module.def("cosine_graph", &graph_of_products<double>);
   module.def("cosine_graph", &graph_of_products<float>);
   const Record binned(module, "sygno_fast._core.BinnedShares", {"mass", "n_pairs", "deviation"});
@@ -120,25 +152,18 @@ void bind_votes(py::module_& module) {
       .def("bin_shares",
            [binned, by_party](const PairCounts& counts, const Integers& parties,
                               std::size_t points) {
-             const auto groups = interruptible([&, of_members = span_of(parties)](auto&) {
-               return bin_shares(counts, of_members, points);
+             const auto groups = interruptible([&, of_members = span_of(parties)](auto& cancel) {
+               return bin_shares(counts, of_members, points, cancel);
              });
              const auto record_of = [&](const BinnedShares& group) {
                return binned(array_of(group.mass), group.pairs, group.deviation);
              };
              return by_party(record_of(groups[0]), record_of(groups[1]));
            })
-      .def("threshold_graph", &threshold_graph, py::call_guard<py::gil_scoped_release>())
-      .def(
-          "agreement_graph",
-          [](const PairCounts& voting, const PairCounts* other, double score, bool less_voting,
-             const PairCounts* divisor, std::int32_t rollcalls, double least_weight) {
-            return agreement_graph(voting,
-                                   {other, score, less_voting, divisor, rollcalls, least_weight});
-          },
-          py::kw_only(), py::arg("other"), py::arg("score"), py::arg("less_voting"),
-          py::arg("divisor"), py::arg("rollcalls"), py::arg("least_weight"),
-          py::call_guard<py::gil_scoped_release>());
+      .def("threshold_graph", [](const PairCounts& counts, double lower, double upper) {
+        return interruptible(
+            [&](auto& cancel) { return threshold_graph(counts, lower, upper, cancel); });
+      });
 }
 
 }  // namespace sygno

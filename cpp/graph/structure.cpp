@@ -36,6 +36,41 @@ Components find_components(const SignedGraph& graph) {
   return found;
 }
 
+// This is Afforest (Sutton, Ben-Nun and Barak, 2018). Two edges at each node join most of a giant
+// component, whose other edges then need no look.
+std::vector<Node> label_components(const SignedGraph& graph) {
+  // A node's parent is a lower node of its component, or itself. It starts as the least neighbour.
+  std::vector<Node> parent(graph.nodes());
+  Node hub = 0;
+  for (Node u = 0; u < graph.nodes(); ++u) {
+    parent[u] = u;
+    if (graph.degree(u) > 0) parent[u] = parent[std::min(u, graph.neighbors[graph.begin(u)])];
+    if (graph.degree(u) > graph.degree(hub)) hub = u;
+  }
+  const auto root_of = [&](Node node) {
+    Node root = parent[parent[node]];
+    while (parent[root] != root) root = parent[root] = parent[parent[root]];
+    return parent[node] = root;
+  };
+  const auto join = [&](Node u, Node v) {
+    const Node one = root_of(u), other = root_of(v);
+    if (one != other) parent[std::max(one, other)] = std::min(one, other);
+  };
+  for (Node u = 0; u < graph.nodes(); ++u) {
+    if (graph.degree(u) > 0) join(u, graph.neighbors[graph.end(u) - 1]);
+  }
+  for (Node u = 0; u < graph.nodes(); ++u) {
+    if (root_of(u) == root_of(hub)) continue;
+    for (Arc arc = graph.begin(u); arc < graph.end(u); ++arc) {
+      if (parent[graph.neighbors[arc]] != parent[u]) join(u, graph.neighbors[arc]);
+    }
+  }
+  std::vector<Node>& labels = parent;
+  for (Node u = 0, count = 0; u < graph.nodes(); ++u)
+    labels[u] = parent[u] == u ? count++ : labels[parent[u]];
+  return parent;
+}
+
 SignedGraph subgraph(const SignedGraph& graph, std::span<const Node> nodes,
                      std::span<const Node> places) {
   std::size_t most = 0;

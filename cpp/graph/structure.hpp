@@ -21,6 +21,9 @@ struct Components {
 
 Components find_components(const SignedGraph& graph);
 
+// Only each node's component, numbered in the same way, which takes less work.
+std::vector<Node> label_components(const SignedGraph& graph);
+
 // The graph on some nodes, in rising order. `places` has the new number of each of their
 // neighbours, or -1 for one that is left out.
 SignedGraph subgraph(const SignedGraph& graph, std::span<const Node> nodes,

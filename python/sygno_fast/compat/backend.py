@@ -50,9 +50,7 @@ def _converted(graph: BackendGraph, weight: Any) -> sf.Graph:
     if graph.is_directed() or callable(weight):
         raise NotImplementedError("sygno_fast takes undirected graphs, with a named weight")
     try:
-        converted = from_networkx(
-            graph.source, lambda edges: [data.get(weight, 1) for data in edges], "sum"
-        )
+        converted = from_networkx(graph.source, lambda edges: edges.values(weight, 1), "sum")
     except ValueError as error:
         raise NotImplementedError(str(error)) from error
     if converted.n_negative_edges:

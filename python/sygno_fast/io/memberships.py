@@ -12,6 +12,7 @@ from sygno_fast.io.details import id_column
 from sygno_fast.io.layout import Layout
 from sygno_fast.io.tables import Source, Table, concatenate, open_tables
 from sygno_fast.io.tables.values import UNKNOWN, words_of
+from sygno_fast.model.arrays import summed_matrix
 from sygno_fast.model.records import hashable_values
 from sygno_fast.runtime import InputError, Option, refuse_options
 
@@ -32,7 +33,7 @@ _MARKS = {"": False, "0": False, "0.0": False, "false": False, "1": True, "1.0":
 class Memberships:
     """`matrix` has a row for each member and a column for each item, and holds only ones."""
 
-    matrix: "sparse.csr_array[np.float32]"
+    matrix: "sparse.csr_array[np.uint8]"
     members: Sequence[Hashable]
     attributes: Mapping[str, Sequence[Any]] = field(default_factory=dict)
     title: str = ""
@@ -104,7 +105,8 @@ def _from_matrix(table: Any) -> Memberships:
     if named and not table.index.is_unique:
         repeated = table.index[table.index.duplicated()][0]
         raise ValueError(f"the member {repeated!r} has several rows in the matrix; join them")
-    return Memberships(matrix, hashable_values(table.index) if named else range(cells.shape[0]))
+    members = hashable_values(table.index) if named else range(cells.shape[0])
+    return Memberships(matrix.astype(np.uint8), members)
 
 
 def _guess_layout(source: Source, asked: Mapping[str, str | None]) -> Layout:
@@ -141,7 +143,7 @@ def _from_long(sources: Sequence[Source], layouts: Sequence[Layout]) -> Membersh
         [_read_roles(s, layout, *_COLUMNS) for s, layout in zip(sources, layouts, strict=True)]
     )
     items = id_column(rows, "item", all(source.typed for source in sources)).ranked()
-    return _collect(rows, np.arange(len(rows)), items.codes, sources, layouts[0])
+    return _collect(rows, slice(None), items.codes, sources, layouts[0])
 
 
 def _from_wide(source: Source, layout: Layout) -> Memberships:
@@ -166,9 +168,7 @@ def _collect(
     """Give the member in each of the rows `holders` the matching one of `items`."""
     members = id_column(rows, "member", all(source.typed for source in sources)).ranked()
     shape = (len(members.values), int(items.max(initial=0)) + 1)
-    matrix = sparse.csr_array(
-        (np.ones(len(items), np.float32), (members.codes[holders], items)), shape=shape
-    )
+    matrix = summed_matrix(np.ones(len(items), np.uint8), members.codes[holders], items, shape)
     matrix.data[:] = 1  # A repeated row is one membership.
     attributes = {}
     if party := rows.columns.get("party"):

@@ -136,6 +136,19 @@ def to_csr(core: _core.SignedGraph) -> "sparse.csr_array[np.float64]":
     return matrix
 
 
+def summed_matrix(
+    values: NDArray[Any], rows: NDArray[Any], columns: NDArray[Any], shape: tuple[int, int]
+) -> "sparse.csr_array[Any]":
+    """Return the matrix of these entries, in which those with one row and column are summed."""
+    entries = sparse.coo_array((values, (rows, columns)), shape=shape)
+    # SciPy would sort each row to find the repeats. Going by way of the columns puts the rows in
+    # order several times as fast, so it is told that there are none until then.
+    entries.has_canonical_format = True
+    matrix: sparse.csr_array[Any] = entries.tocsc().tocsr()
+    matrix.sum_duplicates()
+    return matrix
+
+
 def _row_arrays(rows: Any) -> _Rows:
     offsets, neighbors = (np.asarray(part, np.int32) for part in (rows.indptr, rows.indices))
     return offsets, neighbors, real_numbers(rows.data)

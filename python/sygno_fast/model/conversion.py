@@ -1,9 +1,9 @@
 """The one place where other libraries' graphs become ours."""
 
-from collections.abc import Callable, Hashable, Mapping, Sequence
+import gc
+from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import fields, is_dataclass, replace
-from functools import partial
 from operator import itemgetter
 from os import PathLike
 from typing import Any, Literal, TypeAlias, TypeVar
@@ -23,7 +23,7 @@ from sygno_fast.runtime import InputError, Option, refuse_options
 # A Graph, a SciPy or NumPy adjacency matrix, or a networkx or igraph graph.
 GraphLike: TypeAlias = Any
 _Kind = TypeVar("_Kind", Graph, DiGraph)
-_Weigh: TypeAlias = Callable[[list[Mapping[Any, Any]]], Any]
+_Weigh: TypeAlias = Callable[[_core.Columns], Any]
 
 
 def as_graph(graph: GraphLike, *, weight: str | Literal[False] | None = None) -> Graph:
@@ -140,7 +140,7 @@ def _convert(kind: type[_Kind], graph: GraphLike, weight: Any) -> _Kind:
         return _from_igraph(kind, graph, weight)
     edges = _networkx_edges(graph, lambda edges: _networkx_weights(edges, weight))
     converted = kind.from_arrays(*edges)
-    columns = attribute_columns(list(map(itemgetter(1), graph.nodes(data=True))))
+    columns = attribute_columns(map(itemgetter(1), graph.nodes(data=True)))
     return replace(converted, attributes=Attributes.checked(columns, converted.n_nodes))
 
 
@@ -156,23 +156,23 @@ def _networkx_edges(
     nodes = tuple(graph)
     if graph.is_multigraph():
         index, edges = {node: row for row, node in enumerate(nodes)}, list(graph.edges(data=True))
-        sources, targets = _core.split_pairs([(index[u], index[v]) for u, v, _ in edges])
-        records = [record for _, _, record in edges]
+        sources, targets = _core.take_pairs([(index[u], index[v]) for u, v, _ in edges])
+        attributes = _core.Columns(record for _, _, record in edges)
     else:
-        sources, targets, records = _core.adjacent_edges(
+        sources, targets, attributes = _core.adjacent_edges(
             nodes, graph.adjacency(), graph.is_directed()
         )
-    return nodes, sources, targets, weigh(records)
+    return nodes, sources, targets, weigh(attributes)
 
 
-def attribute_columns(records: Sequence[Mapping[Any, Any]]) -> dict[Any, list[Any]]:
+def attribute_columns(records: Iterable[Mapping[Any, Any]]) -> dict[Any, list[Any]]:
     """Turn the attributes of each node or edge into columns, with None where one is missing."""
-    return {name: _core.attribute_values(records, name) for name in _core.attribute_names(records)}
+    columns = _core.Columns(records)
+    return {name: columns.values(name) for name in columns.names}
 
 
-def _networkx_weights(edges: Sequence[Mapping[Any, Any]], weight: Any) -> NDArray[np.float64]:
-    names = sorted(_core.attribute_names(edges), key=str)
-    return _weights(names, partial(_core.attribute_values, edges), len(edges), weight)
+def _networkx_weights(edges: _core.Columns, weight: Any) -> NDArray[np.float64]:
+    return _weights(sorted(edges.names, key=str), edges.values, len(edges), weight)
 
 
 def _weights(
@@ -208,9 +208,19 @@ def _weights(
     return numbers(sign, weights) if weight is None else with_signs(weights, numbers(sign, weights))
 
 
+def _igraph_ends(graph: Any) -> tuple[NDArray[np.int32], NDArray[np.int32]]:
+    """igraph makes a tuple for each edge, which the garbage collector would search in vain."""
+    collecting = gc.isenabled()
+    gc.disable()
+    try:
+        return _core.take_pairs(graph.get_edgelist())
+    finally:
+        if collecting:
+            gc.enable()
+
+
 def _from_igraph(kind: type[_Kind], graph: Any, weight: Any) -> _Kind:
-    # The list of edges comes first, or the garbage collector would walk the other lists for it.
-    sources, targets = _core.split_pairs(graph.get_edgelist())
+    sources, targets = _igraph_ends(graph)
     attributes = {key: graph.vs[key] for key in graph.vs.attributes()}
     nodes: Sequence[Hashable] = range(graph.vcount())
     if "name" in attributes:

@@ -170,7 +170,7 @@ class Graph(SignedNetwork):
     @property
     def n_components(self) -> int:
         """The number of connected components."""
-        return self.core.components().n_components
+        return int(self.core.component_labels().max(initial=-1)) + 1
 
     @property
     def degrees(self) -> NDArray[np.int32]:
@@ -363,10 +363,10 @@ class Graph(SignedNetwork):
         Graph
             The component, with the other nodes recorded in `dropped`.
         """
-        components = self.core.components()
-        if components.n_components <= 1:
+        labels = self.core.component_labels()
+        if not labels.any():
             return self
-        keep = components.labels == np.bincount(components.labels).argmax()
+        keep = labels == np.bincount(labels).argmax()
         return self.keep_nodes(keep, "outside the largest connected component")
 
     def to_scipy(self) -> "sparse.csr_array[np.float64]":

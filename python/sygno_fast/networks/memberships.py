@@ -8,17 +8,19 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy import sparse
 
+from sygno_fast import _core
 from sygno_fast.io.memberships import read_memberships
 from sygno_fast.model import Attributes, Graph
 from sygno_fast.networks.configuration_model import ConfigurationModel
 from sygno_fast.networks.pair_counts import MOST_MEMBERS
-from sygno_fast.runtime import check_stopped, require_choice, share
+from sygno_fast.runtime import check_stopped, require_choice, share, simd_level
 
 _Reals = NDArray[np.float64]
 
 _PAIRS_AT_ONCE = 2**20
-_DENSE_SPEEDUP = 150  # BLAS does about this many products in the time of one sparse product.
-_MOST_DENSE_CELLS = 2**27
+_PACKED_SPEEDUP = 1000  # About this many pairs of bits are compared in one sparse product's time.
+_MOST_DENSE_CELLS = 2**29
+_HELD = [0, 1, *[0] * 14]  # The side of each value of a cell, for the kernel that counts votes.
 
 
 def _holm(rising: _Reals, tests: int) -> _Reals:
@@ -135,22 +137,26 @@ def backbone(
 
 
 def _shared_items(
-    matrix: "sparse.csr_array[np.float32]", holders: NDArray[np.intp]
+    matrix: "sparse.csr_array[np.uint8]", holders: NDArray[np.intp]
 ) -> Iterator[tuple[NDArray[Any], NDArray[Any], NDArray[Any]]]:
     """Yield every pair of members and the number of items that they share, a block at a time."""
     size, width = matrix.shape
-    sparse_work = _DENSE_SPEEDUP * np.square(holders, dtype=float).sum()
-    dense = size * size * width < sparse_work and size * width <= _MOST_DENSE_CELLS
-    # Single precision counts exactly up to 2^24.
-    rows: Any = matrix if width <= 2**24 else matrix.astype(np.float64)
-    rows = rows.toarray() if dense else rows
+    sparse_work = _PACKED_SPEEDUP * np.square(holders, dtype=float).sum()
+    packed = None
+    if size * size * width < sparse_work and size * width <= _MOST_DENSE_CELLS:
+        packed = _core.PackedSides(matrix.toarray(), _HELD, simd_level(), 1)
+    else:
+        rows = matrix.astype(np.int32)
     step = max(_PAIRS_AT_ONCE // size, 1)
     for start in range(0, size, step):
         check_stopped()
-        counts = rows[start : start + step] @ rows[start:].T
-        first, second = np.triu_indices(counts.shape[0], 1, counts.shape[1])
-        shared = (counts if dense else counts.toarray())[first, second]
-        yield first + start, second + start, shared.astype(np.float64)
+        stop = min(start + step, size)
+        if packed:
+            counts = packed.count_shared(start, stop)
+        else:
+            counts = (rows[start:stop] @ rows[start:].T).toarray()
+        first, second = np.triu_indices(stop - start, 1, size - start)
+        yield first + start, second + start, counts[first, second].astype(np.float64)
 
 
 def _significant(

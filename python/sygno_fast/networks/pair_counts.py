@@ -97,8 +97,7 @@ def agreement(votes: Votes, *, absent: str = "skip", threads: int | None = None)
 def count_sides(votes: Votes, sides: Mapping[Cast, int], threads: int | None) -> _core.PairCounts:
     """Count how often each pair of members both took a side, and how often the same side.
 
-    `sides` puts each cast on side +1 or -1, and a cast that it omits takes no side. A network that
-    scores pairs of casts in another way adds up such counts for several choices of `sides`.
+    `sides` puts each cast on side +1 or -1, and a cast that it omits takes no side.
     """
     require_one_chamber(votes)
     return _core.PairCounts(votes.casts, side_table(sides), simd_level(), thread_count(threads))

@@ -15,6 +15,7 @@ from sygno_fast.io.tables import Table, concatenate, open_tables
 from sygno_fast.io.tables.values import id_key, to_integer, to_number
 from sygno_fast.io.topics import TOPIC_WORDS, guess_topics
 from sygno_fast.model import Dropped, Graph, Origin, TopicCounts
+from sygno_fast.model.arrays import summed_matrix
 from sygno_fast.networks.pair_counts import MOST_MEMBERS
 from sygno_fast.runtime import InputError, Option, as_list, share
 
@@ -180,7 +181,8 @@ def topic_network(
             "for work on all pairs"
         )
     amounts = _counts(rows, layouts[0]) if "count" in rows.columns else np.ones(len(rows))
-    counts = sparse.coo_array((amounts, (entity_column.codes, topic_column.codes))).tocsr()
+    shape = len(entity_column.values), len(topic_column.values)
+    counts = summed_matrix(amounts, entity_column.codes, topic_column.codes, shape)
 
     keys = [id_key(name) for name in entity_column.values]
     unwanted = {id_key(name): name for name in as_list(exclude)}

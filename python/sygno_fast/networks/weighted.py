@@ -1,8 +1,12 @@
 """The weighted agreement network of the Brazil paper."""
 
+from collections.abc import Mapping
+
+from sygno_fast import _core
 from sygno_fast.model import Cast, Graph, Origin, Votes
-from sygno_fast.networks.pair_counts import SIDES, count_sides, graph_fields
-from sygno_fast.runtime import require_choice
+from sygno_fast.model.casts import side_table
+from sygno_fast.networks.pair_counts import SIDES, graph_fields, require_one_chamber
+from sygno_fast.runtime import require_choice, simd_level, thread_count
 
 ABSTENTIONS = ("neutral", "half")
 _LEAST_WEIGHT = 0.001
@@ -48,16 +52,21 @@ def agreement_network(
     """
     require_choice("abstention", abstention, ABSTENTIONS)
     require_choice("average", average, ("all", "shared"))
-    half = abstention == "half"
-    voting = count_sides(votes, SIDES["skip"], threads)
+    require_one_chamber(votes)
+    half, workers = abstention == "half", thread_count(threads)
+
+    def packed(sides: Mapping[Cast, int]) -> _core.PackedSides:
+        return _core.PackedSides(votes.casts, side_table(sides), simd_level(), workers)
+
+    voting = packed(SIDES["skip"])
     abstained = (votes.casts == int(Cast.ABSTAIN)).any(axis=1)
     present, abstaining = voting, None
     if abstained.any():
         if half or average == "shared":
-            present = count_sides(votes, _PRESENT, threads)
+            present = packed(_PRESENT)
         # Under the half rule, the pairs that score for an abstention are those in which both were
         # present, less those in which both voted. The kernel does the subtraction.
-        abstaining = present if half else count_sides(votes, {Cast.ABSTAIN: 1}, threads)
+        abstaining = present if half else packed({Cast.ABSTAIN: 1})
     core = voting.agreement_graph(
         other=abstaining,
         score=0.5 if half else 1,
@@ -65,7 +74,8 @@ def agreement_network(
         divisor=present if average == "shared" else None,
         rollcalls=len(votes.rollcalls),
         least_weight=_LEAST_WEIGHT,
+        threads=workers,
     )
-    votes_cast = voting.shared.diagonal()
+    votes_cast = votes.votes_cast
     graph = Graph(core=core, origin=Origin("agreement", votes), **graph_fields(votes, votes_cast))
     return graph.keep_nodes(abstained | (votes_cast > 0), "never voted")
