@@ -2,6 +2,7 @@
 
 from collections.abc import Hashable, Mapping, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from itertools import compress
 from typing import TYPE_CHECKING
 
@@ -92,12 +93,12 @@ class TriangleBalance(Tabular):
     @property
     def counts(self) -> dict[str, int]:
         """The graph's triangles of each kind, such as ``"++-"`` or ``"030T balanced"``."""
-        return dict(zip(self.kinds, (self.per_node.sum(axis=0) // 3).tolist(), strict=True))
+        return dict(zip(self.kinds, self._totals, strict=True))
 
     @property
     def value(self) -> float:
         """The share of triangles that are balanced; NaN if there is none."""
-        return self._balanced_share(self.per_node.sum(axis=0).tolist())
+        return self._balanced_share(self._totals)
 
     def to_frame(self) -> "pd.DataFrame":
         """List each node's triangles in a table.
@@ -114,6 +115,11 @@ class TriangleBalance(Tabular):
 
     def __repr__(self) -> str:
         return f"TriangleBalance(value={self.value:.6g}, counts={self.counts})"
+
+    @cached_property
+    def _totals(self) -> list[int]:
+        # NumPy sums one long column much faster than many short rows.
+        return [int(column.sum()) // 3 for column in self.per_node.T]
 
     def _balanced_share(self, counts: Sequence[int]) -> float:
         return sum(compress(counts, self.kinds.values())) / sum(counts) if any(counts) else np.nan
