@@ -41,8 +41,9 @@ def test_chances_keep_the_degrees_and_have_the_models_form(seed):
 
 def test_copies_keep_the_edges_and_their_sizes():
     graph, random = clustered_graph(40), np.random.default_rng(0)
-    shuffled, moved = next(shuffled_signs(graph, random)), next(moved_signs(graph, random))
-    for copy in (shuffled, moved, next(drawn_signs(graph, negative_chances(graph), random))):
+    chances = negative_chances(graph)
+    shuffled, moved = next(shuffled_signs(graph, random)), next(moved_signs(graph, chances, random))
+    for copy in (shuffled, moved, next(drawn_signs(graph, chances, random))):
         assert (abs(copy.adjacency) != abs(graph.adjacency)).nnz == 0
         assert (copy.adjacency != graph.adjacency).nnz > 0
     assert shuffled.n_negative_edges == graph.n_negative_edges
@@ -56,10 +57,29 @@ def test_moved_signs_reach_every_pattern_about_equally():
     incidence = np.eye(6)[np.array(pairs)].sum(axis=1)
     patterns = (np.arange(2**15)[:, None] >> np.arange(15)) & 1
     possible = (patterns @ incidence == negative_degrees(graph)).all(axis=1).sum()
-    copies = islice(moved_signs(graph, np.random.default_rng(0)), 100 * possible)
+    copies = islice(
+        moved_signs(graph, negative_chances(graph), np.random.default_rng(0)), 100 * possible
+    )
     seen = Counter(copy.edge_arrays()[2].tobytes() for copy in copies)
     assert len(seen) == possible > 5
     assert 60 < min(seen.values()) <= max(seen.values()) < 140
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_each_edge_gets_the_sign_drawn_for_it(seed):
+    graph, random = clustered_graph(30, seed), np.random.default_rng(seed)
+    negative = random.random(graph.n_edges) < 0.5
+    copy = next(drawn_signs(graph, negative.astype(float), random))
+    assert ((copy.edge_arrays()[2] < 0) == negative).all()
+    assert (copy.adjacency != copy.adjacency.T).nnz == 0
+
+
+def test_a_chain_that_ends_early_has_forgotten_most_of_its_start():
+    graph = sf.random_signed_graph(300, 0.3)
+    chances = negative_chances(graph)
+    copies = islice(moved_signs(graph, chances, np.random.default_rng(0)), 3)
+    surprises = [(one.edge_arrays()[2] < 0) - chances for one in (graph, *copies)]
+    assert np.corrcoef(surprises)[0, 1:] == pytest.approx([0.17, 0.03, 0], abs=0.04)
 
 
 def test_dealing_keeps_the_voters_and_the_margins():
@@ -139,7 +159,8 @@ def hostile_raters(seed, nodes=30):
 def test_copies_of_arcs_keep_in_and_out_degrees(seed):
     digraph, random = hostile_raters(seed), np.random.default_rng(seed)
     *ends, weights = digraph.arc_arrays()
-    moved, shuffled = (next(null(digraph, random)) for null in (moved_signs, shuffled_signs))
+    moved = next(moved_signs(digraph, negative_chances(digraph), random))
+    shuffled = next(shuffled_signs(digraph, random))
     for end in ends:
         degrees = np.bincount(end, weights < 0)
         assert np.bincount(end, negative_chances(digraph)) == pytest.approx(degrees, abs=1e-3)

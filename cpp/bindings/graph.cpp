@@ -100,6 +100,11 @@ void bind_graph(py::module_& module) {
              }
              return subgraph(graph, span_of(nodes), places);
            })
+      .def("with_signs",
+           [](const SignedGraph& graph, const Array<std::uint8_t>& negative) {
+             return interruptible(
+                 [&, signs = span_of(negative)](auto&) { return with_signs(graph, signs); });
+           })
       .def("frustrated_weight",
            [](const SignedGraph& graph, const Array<std::int8_t>& camps) {
              return frustrated_weight(graph, vector_of(camps));

@@ -26,16 +26,19 @@ void bind_nulls(py::module_& module) {
                });
                return chances ? std::optional(array_of(*chances)) : std::nullopt;
              });
-  module.def("flip_sign_loops",
-             [](Node nodes, const Integers& given_ends, const Array<std::uint8_t>& given_negative,
-                std::int64_t steps, std::uint64_t seed) {
-               const auto ends = span_of(given_ends);
-               const auto negative = span_of(given_negative);
-               require_edges(nodes, ends, negative.size());
-               return array_of(interruptible([&](auto& cancel) {
-                 return flip_sign_loops(nodes, ends, negative, steps, seed, cancel);
-               }));
-             });
+  py::class_<SignLoops>(module, "SignLoops")
+      .def(py::init(
+          [](Node nodes, const Integers& given_ends, const Array<std::uint8_t>& given_negative) {
+            const auto ends = span_of(given_ends);
+            const auto negative = span_of(given_negative);
+            require_edges(nodes, ends, negative.size());
+            return interruptible([&](auto&) { return SignLoops(nodes, ends, negative); });
+          }))
+      .def("advance", [](SignLoops& chain, std::int64_t steps, std::int64_t enough_changes,
+                         std::uint64_t seed) {
+        return array_of(interruptible(
+            [&](auto& cancel) { return chain.advance(steps, enough_changes, seed, cancel); }));
+      });
 }
 
 }  // namespace sygno

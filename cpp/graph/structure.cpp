@@ -91,6 +91,26 @@ SignedGraph subgraph(const SignedGraph& graph, std::span<const Node> nodes,
   return part;
 }
 
+SignedGraph with_signs(const SignedGraph& graph, std::span<const std::uint8_t> negative) {
+  if (2 * negative.size() != graph.weights.size())
+    throw std::invalid_argument("one sign per edge is needed");
+  SignedGraph copy{graph.offsets, large_copy(graph.neighbors), large_copy(graph.weights)};
+  // A node's edges to higher nodes are met in order twice: in its own row, and then in theirs.
+  std::vector<Arc> next_edge(graph.nodes());
+  for (Node u = 0, edges = 0; u < graph.nodes(); ++u) {
+    const Arc first_edge = edges;
+    for (Arc arc = graph.begin(u), end = graph.end(u); arc < end; ++arc) {
+      const Node v = graph.neighbors[arc];
+      const Arc lower = -(v < u), edge = (next_edge[v] & lower) | (edges & ~lower);
+      ++next_edge[v];
+      edges += 1 + lower;
+      copy.weights[arc] = std::copysign(copy.weights[arc], 0.5 - negative[edge]);
+    }
+    next_edge[u] = first_edge;
+  }
+  return copy;
+}
+
 double frustrated_weight(const SignedGraph& graph, const Camps& camps) {
   require_one_per_node(graph, camps.size());
   double total = 0;

@@ -29,6 +29,10 @@ std::vector<Node> label_components(const SignedGraph& graph);
 SignedGraph subgraph(const SignedGraph& graph, std::span<const Node> nodes,
                      std::span<const Node> places);
 
+// The same edges and sizes with other signs. Edges are in order of their lower ends, then of their
+// higher.
+SignedGraph with_signs(const SignedGraph& graph, std::span<const std::uint8_t> negative);
+
 // The total |weight| of the edges that contradict the camps.
 double frustrated_weight(const SignedGraph& graph, const Camps& camps);
 

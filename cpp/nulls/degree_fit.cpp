@@ -12,7 +12,7 @@ namespace {
 using Reals = std::vector<double>;
 
 constexpr double kTolerance = 1e-4;     // The error that is allowed in an expected degree.
-constexpr int kMostSteps = 500;         // About 20 are taken, since degrees often force some signs.
+constexpr int kMostSteps = 500;         // Up to about 20 are taken, where degrees force some signs.
 constexpr double kStepTolerance = 0.1;  // A rough step is enough, because the next one corrects it.
 constexpr double kLeastCurvature = 1e-9;
 

@@ -12,40 +12,64 @@ from numpy.typing import NDArray
 from sygno_fast import _core
 from sygno_fast.model import DiGraph, Graph, tie_arrays
 
+_MOST_PASSES = 10  # The fit finds any fixed signs that these leave, though it takes longer.
 
-class FreeTies(NamedTuple):
-    """The edges or arcs whose signs the degrees leave open, with the two ends of each in turn."""
+
+class SignedTies(NamedTuple):
+    """Edges or arcs, with their two nodes and whether they are negative."""
 
     n_nodes: int
-    ends: NDArray[np.int32]
-    mask: NDArray[np.bool_]
+    first: NDArray[np.int32]
+    second: NDArray[np.int32]
+    negative: NDArray[np.bool_]
+
+    def part(self, places: NDArray[np.intp]) -> tuple[int, NDArray[np.int32], NDArray[np.uint8]]:
+        """Return what the kernels take of these ties: the nodes, each tie's ends, and the signs."""
+        ends = np.column_stack([self.first.take(places), self.second.take(places)]).ravel()
+        is_end = np.zeros(self.n_nodes, bool)
+        is_end[ends] = True
+        numbers = np.cumsum(is_end, dtype=np.int32) - 1
+        return int(is_end.sum()), numbers.take(ends), self.negative.take(places).view(np.uint8)
 
 
-def free_ties(graph: Graph | DiGraph) -> FreeTies:
-    """Find the ties between nodes that have both signs. Any other node's degree fixes its signs."""
+def signed_ties(graph: Graph | DiGraph) -> SignedTies:
+    """Return the ties in the order of `tie_arrays`."""
     first, second, weights = tie_arrays(graph)
-    n_nodes, negative = graph.n_nodes, weights < 0
     if isinstance(graph, DiGraph):
         # Arcs enter a second copy of each node, so in-degrees and out-degrees are kept apart.
-        second, n_nodes = second + n_nodes, 2 * n_nodes
-    has_sign = np.zeros((2, n_nodes), bool)
-    for ends in (first, second):
-        has_sign[negative.view(np.uint8), ends] = True
-    mixed = has_sign.all(axis=0)
-    free = mixed.take(first) & mixed.take(second)
-    places = np.cumsum(mixed, dtype=np.int32) - 1
-    free_ends = places.take(np.column_stack([first[free], second[free]]).ravel())
-    return FreeTies(int(mixed.sum()), free_ends, free)
+        return SignedTies(2 * graph.n_nodes, first, second + graph.n_nodes, weights < 0)
+    return SignedTies(graph.n_nodes, first, second, weights < 0)
 
 
 def negative_chances(graph: Graph | DiGraph) -> NDArray[np.float64]:
     """Return the chance that each edge or arc of `tie_arrays` is negative."""
-    negative, free = tie_arrays(graph)[2] < 0, free_ties(graph)
-    fitted = _core.fit_negative_chances(free.n_nodes, free.ends, negative[free.mask].view(np.uint8))
+    ties = signed_ties(graph)
+    free = _free_places(ties)
+    fitted = _core.fit_negative_chances(*ties.part(free))
     if fitted is None:
         raise ValueError(
             "the nodes' negative degrees could not be fitted; use the null model 'signs'"
         )
-    chances = negative.astype(np.float64)
-    chances[free.mask] = fitted
+    chances = ties.negative.astype(np.float64)
+    chances[free] = fitted
     return chances
+
+
+def _free_places(ties: SignedTies) -> NDArray[np.intp]:
+    """Find the ties whose signs the degrees leave open.
+
+    The degree of a node with only one sign fixes its ties, which may leave a neighbour with one.
+    """
+    # Each node has two counters, for its positive and its negative free ties.
+    counters = [2 * ends.astype(np.intp) + ties.negative for ends in (ties.first, ties.second)]
+    degrees = np.add(*(np.bincount(side, minlength=2 * ties.n_nodes) for side in counters))
+    free = np.ones(len(ties.negative), bool)
+    for _ in range(_MOST_PASSES):
+        has_one_sign = np.repeat((degrees[::2] == 0) | (degrees[1::2] == 0), 2)
+        fixed = np.flatnonzero(free & (has_one_sign[counters[0]] | has_one_sign[counters[1]]))
+        if not len(fixed):
+            break
+        free[fixed] = False
+        for side in counters:
+            np.subtract.at(degrees, side[fixed], 1)
+    return np.flatnonzero(free)

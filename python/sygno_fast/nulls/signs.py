@@ -11,13 +11,16 @@ from numpy.typing import NDArray
 
 from sygno_fast import _core
 from sygno_fast.model import DiGraph, Graph, read_only, tie_arrays
-from sygno_fast.nulls.degrees import free_ties
+from sygno_fast.nulls.degrees import signed_ties
 
 _Draw = Callable[[], NDArray[np.bool_]]
 
 # The walk between two copies flips each edge of the rarer sign a few times. It needs more steps
 # for each node, since it must find its way back to its start, and turns back at sparse nodes.
 _STEPS_PER_SIGN, _STEPS_PER_NODE = 3, 20
+# It ends sooner once it has changed most of the signs in which two independent copies would differ.
+# The deviations keep a small graph's walk from ending by luck, which would favour distant copies.
+_SHARE_OF_CHANGES, _DEVIATIONS = 0.8, 5
 
 
 def shuffled_signs(
@@ -35,15 +38,22 @@ def drawn_signs(
     return _copies(graph, lambda: random.random(len(chances)) < chances)
 
 
-def moved_signs(graph: Graph | DiGraph, random: np.random.Generator) -> Iterator[Graph | DiGraph]:
-    """Yield a Markov chain of copies in which every node has exactly its negative degree."""
-    negative, free = tie_arrays(graph)[2] < 0, free_ties(graph)
-    rarer = int(np.bincount(negative[free.mask], minlength=2).min())
-    steps = _STEPS_PER_SIGN * rarer + _STEPS_PER_NODE * free.n_nodes
+def moved_signs(
+    graph: Graph | DiGraph, chances: NDArray[np.float64], random: np.random.Generator
+) -> Iterator[Graph | DiGraph]:
+    """Yield a Markov chain of copies in which every node has exactly its negative degree.
+
+    `chances` are those of `negative_chances`, which say how far apart independent copies lie.
+    """
+    ties, free = signed_ties(graph), np.flatnonzero((chances > 0) & (chances < 1))
+    nodes, ends, signs = ties.part(free)
+    chain, negative = _core.SignLoops(nodes, ends, signs), ties.negative
+    steps = _STEPS_PER_SIGN * int(np.bincount(signs, minlength=2).min()) + _STEPS_PER_NODE * nodes
+    changes = 2 * float((chances * (1 - chances)).sum())
+    enough = int(_SHARE_OF_CHANGES * changes + _DEVIATIONS * changes**0.5)
 
     def move() -> NDArray[np.bool_]:
-        signs, seed = negative[free.mask].view(np.uint8), int(random.integers(2**63))
-        negative[free.mask] = _core.flip_sign_loops(free.n_nodes, free.ends, signs, steps, seed)
+        negative[free] = chain.advance(steps, enough, int(random.integers(2**63)))
         return negative
 
     return _copies(graph, move)
@@ -65,12 +75,6 @@ def _directed_copies(graph: DiGraph, draw_negative: _Draw) -> Iterator[DiGraph]:
 
 
 def _undirected_copies(graph: Graph, draw_negative: _Draw) -> Iterator[Graph]:
-    first, second, weights = graph.edge_arrays()
-    # With the edges' numbers as weights, a graph says which edge each of its entries belongs to.
-    numbered = Graph.from_arrays(range(graph.n_nodes), first, second, np.arange(len(weights)) + 1.0)
-    edge_of_entry = numbered.core.weights.astype(np.intp) - 1
-    offsets, neighbors, sizes = graph.core.offsets, graph.core.neighbors, np.abs(graph.core.weights)
     while True:
-        signs = 1 - 2 * draw_negative().view(np.int8)
-        core = _core.SignedGraph(offsets, neighbors, sizes * signs.take(edge_of_entry))
+        core = graph.core.with_signs(draw_negative().view(np.uint8))
         yield Graph(core=core, loops=graph.loops, nodes=graph.nodes, attributes=graph.attributes)

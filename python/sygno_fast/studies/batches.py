@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Executor
-from functools import partial
 from itertools import islice
 from typing import TypeVar
 
@@ -21,20 +20,27 @@ def repeated(
     count: int,
     name: str,
     *,
+    chains: Iterable[tuple[_Draw[_Outcome], int]] = (),
     rng: Seed,
     threads: int | None,
     executor: Executor | None,
     progress: bool | None,
 ) -> Iterable[_Outcome]:
-    """Yield `count` outcomes in order, from endless streams of them that `draw` makes."""
+    """Yield `count` outcomes in order, from endless streams of them that `draw` makes.
+
+    Before those come the outcomes of `chains`: other draws, each with its count, which cannot be
+    cut into batches because an outcome depends on the last.
+    """
     random = generator(rng)
-    batches = ((random.spawn(1)[0], min(_BATCH, count - done)) for done in range(0, count, _BATCH))
-    finished = map_in_order(partial(_run_batch, draw), batches, threads, executor)
-    return with_progress((one for batch in finished for one in batch), name, count, progress)
+    tasks = [*chains, *((draw, min(_BATCH, count - done)) for done in range(0, count, _BATCH))]
+    batches = ((*task, random.spawn(1)[0]) for task in tasks)
+    finished = map_in_order(_run_batch, batches, threads, executor)
+    total = sum(size for _, size in tasks)
+    return with_progress((one for batch in finished for one in batch), name, total, progress)
 
 
-def _run_batch(draw: _Draw[_Outcome], batch: tuple[np.random.Generator, int]) -> list[_Outcome]:
-    random, count = batch
+def _run_batch(batch: tuple[_Draw[_Outcome], int, np.random.Generator]) -> list[_Outcome]:
+    draw, count, random = batch
     outcomes = []
     for outcome in islice(draw(random), count):
         check_stopped()

@@ -4,8 +4,7 @@ from collections.abc import Callable, Iterator, Mapping
 from concurrent.futures import Executor
 from dataclasses import dataclass, field, replace
 from functools import partial
-from itertools import islice
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -20,7 +19,6 @@ from sygno_fast.runtime import (
     InputError,
     Option,
     Seed,
-    generator,
     require_choice,
     whole_number,
 )
@@ -37,6 +35,13 @@ _Copies = Callable[[np.random.Generator], Iterator[Graph | DiGraph]]
 NULLS = ("degrees", "signs", "votes")
 _LEAST_EXACT_COPIES = 6
 _SHUFFLES_PER_EXACT_COPY = 25
+
+
+class _NullModel(NamedTuple):
+    name: str
+    graph: Graph | DiGraph  # the one to measure
+    copies: _Copies
+    exact_copies: _Copies | None = None  # for a fitted model: they keep exactly what was fitted
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -166,26 +171,31 @@ def shuffle_test(
     """
     declared = _declaration(measure)
     count = whole_number("shuffles", shuffles, least=2, most=MOST_REPEATS)
-    null, graph, copies = _null_model(graph, null)
+    null, graph, copies, exact_copies = _null_model(graph, null)
     reading = declared.read(graph, {"threads": threads}, **declared.value_only)
     if reading.objection:
         raise ValueError(
             f"{declared.name} cannot be tested, since {reading.objection}; choose another measure"
         )
-    draw, random = partial(_measure_copies, copies, measure), generator(rng)
+    n_exact = _LEAST_EXACT_COPIES + count // _SHUFFLES_PER_EXACT_COPY if exact_copies else 0
     rows = repeated(
-        draw, count, "shuffles", rng=random, threads=threads, executor=executor, progress=progress
+        partial(_measure_copies, copies, measure),
+        count,
+        "shuffles",
+        chains=[(partial(_measure_copies, exact_copies, measure), n_exact)] if exact_copies else [],
+        rng=rng,
+        threads=threads,
+        executor=executor,
+        progress=progress,
     )
-    drawn = read_only(np.array(list(rows), float))
+    exact, drawn = np.split(read_only(np.array(list(rows), float)), [n_exact])
     counts = declared.parts(reading.result)
     observed = [reading.value, *counts.values()]
     biases = np.zeros(len(observed))
-    if null == "degrees":
+    if exact_copies:
         # Under this model, the graph is as likely as any other with exactly its degrees. So it is
         # expected at their mean, which on a large sparse graph is far from that of the copies.
-        chain = _measure_copies(partial(moved_signs, graph), measure, random)
-        exact = [observed, *islice(chain, _LEAST_EXACT_COPIES + count // _SHUFFLES_PER_EXACT_COPY)]
-        biases = np.mean(exact, axis=0) - drawn.mean(axis=0)
+        biases = np.mean([observed, *exact], axis=0) - drawn.mean(axis=0)
     whole, *parts = (
         ShuffleTest(name, value, column, 0, null, bias)
         for name, value, column, bias in zip(
@@ -195,8 +205,7 @@ def shuffle_test(
     return replace(whole, direction=declared.direction, parts=dict(zip(counts, parts, strict=True)))
 
 
-def _null_model(data: GraphLike | Votes, null: str | None) -> tuple[str, Graph | DiGraph, _Copies]:
-    """Return the null model's name, the graph to measure, and the source of its copies."""
+def _null_model(data: GraphLike | Votes, null: str | None) -> _NullModel:
     graph = excess_network(data) if isinstance(data, Votes) else as_graph_or_digraph(data)
     if graph.origin.method == "correlation":
         raise ValueError(
@@ -209,9 +218,12 @@ def _null_model(data: GraphLike | Votes, null: str | None) -> tuple[str, Graph |
         null = "degrees" if votes is None else "votes"
     require_choice("null", null, NULLS)
     if null == "degrees":
-        return null, graph, partial(drawn_signs, graph, negative_chances(graph))
+        chances = negative_chances(graph)
+        return _NullModel(
+            null, graph, partial(drawn_signs, graph, chances), partial(moved_signs, graph, chances)
+        )
     if null == "signs":
-        return null, graph, partial(shuffled_signs, graph)
+        return _NullModel(null, graph, partial(shuffled_signs, graph))
     if votes is None:
         raise InputError(
             "this graph is directed or was not made from votes, so there are none to deal; set ",
@@ -221,7 +233,7 @@ def _null_model(data: GraphLike | Votes, null: str | None) -> tuple[str, Graph |
     nodes = set(graph.nodes)
     seated = np.array([member in nodes for member in votes.members])
     votes = votes.keep_members(seated, "outside the network")
-    return null, excess_network(votes, min_votes=0), partial(_dealt_networks, votes)
+    return _NullModel(null, excess_network(votes, min_votes=0), partial(_dealt_networks, votes))
 
 
 def _dealt_networks(votes: Votes, random: np.random.Generator) -> Iterator[Graph]:
