@@ -19,14 +19,24 @@
 namespace sygno {
 namespace {
 
-// These were tuned on social networks, where the work of a proof changes little around them.
-constexpr float kPenalty = 0.7f;         // the rise in an edge's price for a load of its own weight
+// These were tuned on social networks and on matrices of correlations. The work of a proof changes
+// little around them. A dense graph has short cycles everywhere, so a glance finds a cheap one.
+constexpr CyclePacking::Tuning kSparse{.penalty = 0.7f,
+                                       .first_least_saving = 0.2f,
+                                       .price_updates = 5,
+                                       .arcs_per_node = 64,
+                                       .nodes_per_search = 16};
+constexpr CyclePacking::Tuning kDense{.penalty = 1.2f,
+                                      .first_least_saving = 0.5f,
+                                      .price_updates = 3,
+                                      .arcs_per_node = 16,
+                                      .nodes_per_search = 8};
 constexpr float kOverRelaxation = 1.7f;  // a move goes this far past its own optimum; under 2
-constexpr int kPriceUpdates = 5, kPassesPerUpdate = 2;  // in a round
+constexpr int kPassesPerUpdate = 2;
 // Most searches are shallow. After the first rounds, every fourth round looks much further.
-constexpr int kArcsPerNode = 64, kNodesPerSearch = 16, kDeepPeriod = 4, kDeepFactor = 4;
+constexpr int kDeepPeriod = 4, kDeepFactor = 4;
 // The first rounds want only short cycles that save much. Both thresholds then fall towards 0.
-constexpr float kFirstHopPrice = 0.05f, kFirstLeastSaving = 0.2f;
+constexpr float kFirstHopPrice = 0.05f;
 constexpr float kLeastHopPrice = 1e-6f;  // above a float's rounding, so no path repeats a node
 // A batch of groups sees one set of prices, so it is a small part of a round.
 constexpr std::size_t kDemandsPerGroup = 32, kMostGroupsPerBatch = 512, kLeastBatches = 16;
@@ -48,9 +58,10 @@ void for_each_edge(const SignedGraph& graph, auto visit) {
 CyclePacking::CyclePacking(const SignedGraph& graph, const Camps& camps, std::uint64_t seed)
     : graph_(graph),
       seed_(seed),
+      tuning_(is_dense(graph) ? kDense : kSparse),
       capacities_(large_vector<std::int64_t>(graph.arcs() / 2)),
       tolls_(large_vector<Toll>(graph.arcs() / 2)) {
-  std::ranges::fill(tolls_, Toll{-kPenalty, 0});
+  std::ranges::fill(tolls_, Toll{-tuning_.penalty, 0});
   set_camps(camps);
 }
 
@@ -81,7 +92,7 @@ void CyclePacking::set_camps(const Camps& camps) {
   for_each_edge(graph_, [&](Node u, Node v, double weight, Edge edge) {
     // No packing loads an edge with more than the split's value.
     capacities_[edge] = static_cast<std::int64_t>(std::min(std::abs(weight), value) / grain);
-    tolls_[edge].rate = kPenalty / static_cast<float>(capacities_[edge] + 1);
+    tolls_[edge].rate = tuning_.penalty / static_cast<float>(capacities_[edge] + 1);
     if (frustrated[edge]) return;
     rows_.links[rows_.offsets[u + 1]++] = {v, edge};
     rows_.links[rows_.offsets[v + 1]++] = {u, edge};
@@ -127,10 +138,10 @@ inline void CyclePacking::ascend(std::span<const Edge> cycle, Flow& flow) {
 CycleList<CyclePacking::Flow> CyclePacking::find_cycles(Group group, PathFinder& finder,
                                                         Random random) const {
   const bool is_deep = rounds_ > kDeepPeriod && (rounds_ + 1) % kDeepPeriod == 0;
-  const int arcs_per_node = is_deep ? kDeepFactor * kArcsPerNode : kArcsPerNode;
-  const PathFinder::Effort effort{arcs_per_node, kNodesPerSearch * arcs_per_node,
+  const int arcs_per_node = is_deep ? kDeepFactor * tuning_.arcs_per_node : tuning_.arcs_per_node;
+  const PathFinder::Effort effort{arcs_per_node, tuning_.nodes_per_search * arcs_per_node,
                                   std::max(kLeastHopPrice, kFirstHopPrice / (1 + 0.5f * rounds_))};
-  const float least_saving = kFirstLeastSaving / (1 + 0.1f * rounds_ * rounds_);
+  const float least_saving = tuning_.first_least_saving / (1 + 0.1f * rounds_ * rounds_);
   auto limit = [&](const Demand& demand) { return 1 - tolls_[demand.edge].price() - least_saving; };
 
   CycleList<Flow> found;
@@ -184,7 +195,7 @@ void CyclePacking::update_prices(Cancellation& cancellation) {
     for (std::size_t cycle = 0; cycle < flows_.size(); ++cycle)
       ascend(flows_[cycle], flows_.amounts[cycle]);
   }
-  for (Toll& toll : tolls_) toll.level = toll.price() - kPenalty;
+  for (Toll& toll : tolls_) toll.level = toll.price() - tuning_.penalty;
   for (std::size_t cycle = 0; cycle < flows_.size(); ++cycle) {
     for (const Edge edge : flows_[cycle])
       tolls_[edge].level += flows_.amounts[cycle].amount * tolls_[edge].rate;
@@ -196,7 +207,7 @@ void CyclePacking::make_feasible() {
   std::vector<float> fullness = large_vector<float>(tolls_.size());
   for (std::size_t cycle = 0; cycle < flows_.size(); ++cycle) {
     for (const Edge edge : flows_[cycle])
-      fullness[edge] += flows_.amounts[cycle].amount * tolls_[edge].rate / kPenalty;
+      fullness[edge] += flows_.amounts[cycle].amount * tolls_[edge].rate / tuning_.penalty;
   }
   std::vector<std::int64_t> spare = large_copy(capacities_), amounts(flows_.size());
   std::int64_t total = 0;
@@ -244,7 +255,7 @@ double CyclePacking::advance(double work, double enough, int threads, const Dead
       next_group_ = 0;
       ++rounds_;
       flows_.sort_by_length();
-      for (int update = 0; update < kPriceUpdates && !deadline.passed(); ++update)
+      for (int update = 0; update < tuning_.price_updates && !deadline.passed(); ++update)
         update_prices(cancellation);
     }
     make_feasible();

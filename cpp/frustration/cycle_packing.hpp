@@ -11,11 +11,23 @@
 
 namespace sygno {
 
+// Whether a quarter of the pairs of nodes have an edge.
+inline bool is_dense(const SignedGraph& graph) {
+  return graph.arcs() >= 0.25 * graph.nodes() * graph.nodes();
+}
+
 // A fractional packing of cycles that each hold exactly one edge that a split frustrates. Its total
 // is a lower bound on the frustration index whatever the split. With every node in one camp, each
 // cycle has exactly one negative edge, and the total bounds correlation clustering too.
 class CyclePacking {
  public:
+  struct Tuning {
+    float penalty;  // the rise in an edge's price for a load of its own weight
+    float first_least_saving;
+    int price_updates;  // in a round
+    int arcs_per_node, nodes_per_search;
+  };
+
   // Keeps a reference to `graph`.
   CyclePacking(const SignedGraph& graph, const Camps& camps, std::uint64_t seed);
   CyclePacking(const CyclePacking&) = delete;
@@ -66,6 +78,7 @@ class CyclePacking {
 
   const SignedGraph& graph_;
   const std::uint64_t seed_;
+  const Tuning tuning_;
   std::uint64_t streams_used_ = 0;
 
   Camps camps_;

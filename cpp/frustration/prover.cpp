@@ -53,8 +53,6 @@ bool Prover::proves(const Split& split) const {
   return round_bound(packed(), split.value, unit_) >= split.value;
 }
 
-bool Prover::is_dense() const { return graph_.arcs() >= 0.25 * graph_.nodes() * graph_.nodes(); }
-
 // The total weight is judged from a sample of the arcs.
 double Prover::frustrated_share(const Split& split) const {
   double sampled = 0;
@@ -74,7 +72,7 @@ void Prover::pack_triangles(const Split& split, double visits_per_arc) {
 
 void Prover::try_triangles(const Split& split) {
   const double most_share = unit_ > 0 ? kMostTriangleShare : kMostRealTriangleShare;
-  if (is_dense() && frustrated_share(split) <= most_share)
+  if (is_dense(graph_) && frustrated_share(split) <= most_share)
     pack_triangles(split, kTriangleVisitsToProve);
 }
 
@@ -101,7 +99,7 @@ void Prover::take_turn(Split& split, const Budget& budget) {
   // With many real weights at each node, a few visits to each arc would pack next to nothing.
   const double visits = is_heavy && unit_ == 0 ? 0 : kTriangleVisitsToBound;
   const bool is_futile = visits == 0 && triangles_.total > 0;
-  if ((is_dense() || !is_hopeful) && !is_futile) pack_triangles(split, visits);
+  if ((is_dense(graph_) || !is_hopeful) && !is_futile) pack_triangles(split, visits);
   is_hopeful |= triangles_come_near(split);
   granted_ += budget.granted;
   if (!is_hopeful && granted_ + kFreeWork < kLeastWorkPerArc * graph_.arcs()) return;

@@ -42,7 +42,6 @@ class Prover {
   };
 
   bool proves(const Split& split) const;
-  bool is_dense() const;
   bool triangles_come_near(const Split& split) const;
   double frustrated_share(const Split& split) const;
   bool is_closing(const Split& split) const;
