@@ -177,5 +177,6 @@ int main() {
   sygno::print_graph("dense", 140, 0.9, false);
   sygno::print_graph("weighted", 100, 0.9, true);
   sygno::print_graph("sparse", 600, 0.012, false);
+  sygno::print_graph("large", 6000, 0.0015, false);
   sygno::print_arcs();
 }

@@ -217,6 +217,28 @@ def test_every_simd_level_gives_one_answer(simd, monkeypatch, density):
     np.testing.assert_array_equal(labels, sf.frustration(matrix).labels)
 
 
+def test_one_split_of_a_large_random_graph_is_cooled_as_well_as_replicas_are(simd, monkeypatch):
+    def search(nodes):
+        graph = sf.random_signed_graph(nodes, 0.5, edge_probability=10 / nodes)
+        return sf.frustration(graph, effort=0.02, stop_at=0)
+
+    one_split, replicas = search(5501), search(4501)
+    assert one_split.normalized == pytest.approx(replicas.normalized, abs=0.01)
+    assert (one_split.to_frame()["frustrated_share"] <= 0.5).all()
+    monkeypatch.setenv("SYGNO_FAST_SIMD", "portable")
+    np.testing.assert_array_equal(one_split.labels, search(5501).labels)
+
+
+@pytest.mark.parametrize("slack", [0, 3, 10])
+def test_stop_at_gives_one_answer_at_any_thread_count(slack):
+    matrix = random_matrix(600, 0.03)
+    target = sf.frustration(matrix, stop_at=0, effort=0.1).value + slack
+    first, *others = (sf.frustration(matrix, stop_at=target, threads=n) for n in (1, 2, 5))
+    assert first.value <= target
+    for other in others:
+        np.testing.assert_array_equal(other.labels, first.labels)
+
+
 def test_stop_at_ends_a_long_search():
     matrix = random_matrix(200, 0.05)
     target = sf.frustration(matrix).value + 5

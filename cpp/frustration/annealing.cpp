@@ -4,7 +4,8 @@
 //
 // A dense graph keeps the pulls, and a flip adds one row of the matrix to them. On a sparse graph
 // the time would go on mispredicted branches, so it anneals 16 replicas in SIMD lanes with no
-// branch at all. Both round the weights; the caller finishes with an exact descent.
+// branch at all, or else keeps the pulls of one split and looks for its flips in SIMD lanes. All
+// round the weights; the caller finishes with an exact descent.
 #include "frustration/annealing.hpp"
 
 #include <algorithm>
@@ -29,7 +30,8 @@ constexpr double kNanosecondsBetweenChecks = 2e5;
 constexpr int kMostQuenches = 20;
 
 constexpr std::size_t kReplicasKept = 3;
-constexpr double kRowTotal = 8000;  // a row's weights sum to at most this, once scaled
+constexpr int kSweepsWithoutReplicas = 4;  // these take no longer than one sweep of the replicas
+constexpr double kRowTotal = 8000;         // a row's weights sum to at most this, once scaled
 
 // Each run of nodes reads its draws from a random place in this table, so the loops make none.
 constexpr Node kNodesPerPlace = 128;
@@ -92,6 +94,45 @@ class DenseSplit {
   const std::vector<Weight>& matrix_;
   DenseLoops<Weight> loops_;
   std::vector<Pull> camps_, pulls_;
+};
+
+class SparseSplit {
+ public:
+  SparseSplit(const SignedGraph& graph, const Annealer::Columns& columns, MetropolisLoops loops,
+              Random& random)
+      : graph_(graph),
+        columns_(columns),
+        loops_(loops),
+        camps_(columns.scales.size(), 1),
+        pulls_(graph.nodes()) {
+    for (Node u = 0; u < graph.nodes(); ++u) {
+      if (random.below(2)) camps_[u] = -1;
+      for (Arc arc = graph.begin(u); arc < graph.end(u); ++arc)
+        pulls_[graph.neighbors[arc]] += static_cast<std::int16_t>(columns.weights[arc] * camps_[u]);
+    }
+    pulls_.resize(camps_.size(), std::numeric_limits<std::int16_t>::max());
+  }
+
+  bool sweep(float temperature, Random& random) {
+    const SparseSplitState state{graph_.nodes(),
+                                 graph_.offsets.data(),
+                                 graph_.neighbors.data(),
+                                 columns_.weights.data(),
+                                 columns_.scales.data(),
+                                 camps_.data(),
+                                 pulls_.data()};
+    return sweep_nodes(state, loops_.visit_sparse, temperature, random);
+  }
+
+  std::vector<Camps> splits() const {
+    return {Camps(camps_.begin(), camps_.begin() + graph_.nodes())};
+  }
+
+ private:
+  const SignedGraph& graph_;
+  const Annealer::Columns& columns_;
+  MetropolisLoops loops_;
+  std::vector<std::int16_t> camps_, pulls_;
 };
 
 class SparseReplicas {
@@ -178,6 +219,17 @@ Annealer::Rows to_rows(const SignedGraph& graph) {
   return rows;
 }
 
+Annealer::Columns to_columns(const SignedGraph& graph, const Annealer::Rows& rows) {
+  Annealer::Columns columns{large_vector<std::int16_t>(graph.arcs()), {}};
+  std::vector<Arc> next = graph.offsets;
+  for (Arc arc = 0; arc < graph.arcs(); ++arc)
+    columns.weights[next[graph.neighbors[arc]]++] = rows.weights[arc];
+  for (const double scale : rows.scales)
+    columns.scales.push_back(static_cast<std::uint16_t>(kScaleUnit * std::min(scale, kRowTotal)));
+  columns.scales.resize(graph.nodes() + kBatch);
+  return columns;
+}
+
 }  // namespace
 
 Annealer::Annealer(const SignedGraph& graph, Simd simd) : graph_(graph), simd_(simd) {
@@ -199,9 +251,14 @@ Annealer::Annealer(const SignedGraph& graph, Simd simd) : graph_(graph), simd_(s
   }
 }
 
+void Annealer::drop_replicas() {
+  if (const auto* rows = std::get_if<Rows>(&weights_)) weights_ = to_columns(graph_, *rows);
+}
+
 double Annealer::nanoseconds_per_sweep() const {
   const double nodes = graph_.nodes();
-  const double updates[] = {0.5 * graph_.arcs(), 0.012 * nodes * nodes, 0.007 * nodes * nodes};
+  const double updates[] = {0.5 * graph_.arcs(), 0.5 * graph_.arcs(), 0.012 * nodes * nodes,
+                            0.007 * nodes * nodes};
   return 3 * nodes + updates[weights_.index()];
 }
 
@@ -227,6 +284,10 @@ std::vector<Camps> Annealer::run(std::int64_t sweeps, Random& random, const Dead
   const MetropolisLoops loops = loops_at(simd_);
   if (const auto* rows = std::get_if<Rows>(&weights_))
     return cool(SparseReplicas(graph_, *rows, loops, random));
+  if (const auto* columns = std::get_if<Columns>(&weights_)) {
+    sweeps *= kSweepsWithoutReplicas;
+    return cool(SparseSplit(graph_, *columns, loops, random));
+  }
   if (const auto* matrix = std::get_if<std::vector<float>>(&weights_))
     return cool(DenseSplit(graph_.nodes(), *matrix, loops.real, random));
   return cool(DenseSplit(graph_.nodes(), std::get<std::vector<std::int8_t>>(weights_), loops.whole,

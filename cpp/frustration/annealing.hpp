@@ -22,6 +22,10 @@ class Annealer {
   std::vector<Camps> run(std::int64_t sweeps, Random& random, const Deadline& deadline,
                          Cancellation& cancellation) const;
 
+  // From now on a sparse graph gets one split too, and the time that this saves goes on cooling it
+  // more slowly.
+  void drop_replicas();
+
   // About how long a sweep takes.
   double nanoseconds_per_sweep() const;
 
@@ -32,10 +36,16 @@ class Annealer {
     std::vector<double> units;  // what 1 stands for in each row
   };
 
+  // The same weights, each at the arc that points into its row.
+  struct Columns {
+    std::vector<std::int16_t> weights;
+    std::vector<std::uint16_t> scales;
+  };
+
  private:
   const SignedGraph& graph_;
   Simd simd_;
-  std::variant<Rows, std::vector<float>, std::vector<std::int8_t>> weights_;
+  std::variant<Rows, Columns, std::vector<float>, std::vector<std::int8_t>> weights_;
   double temperature_unit_ = 1;
 };
 

@@ -6,6 +6,7 @@
 #include "frustration/frustration.hpp"
 
 #include <algorithm>
+#include <atomic>
 #include <cmath>
 #include <memory>
 #include <utility>
@@ -23,6 +24,7 @@ namespace {
 
 // The work budget, at an effort of 1.
 constexpr std::size_t kRunsPerRound = 4, kRunsPerLongRound = 2;  // the thread count must not matter
+constexpr double kBriefRoundNanoseconds = 5e7;
 constexpr double kSweepGrowth = 4;  // earlier rounds then add only a third to the last one's cost
 constexpr double kLeastSweepsToSettle = 128, kMostSweeps = 8192;
 constexpr int kHitsToSettle = 5;  // runs that reach the best value
@@ -32,6 +34,9 @@ constexpr double kLargeGain = 0.003, kFewestSweeps = 8, kMostSweepsPastBudget = 
 constexpr double kLongestRunNanoseconds = 2e9;
 // The most arc visits for a bound that keeps closing its gap: about as long as the longest round.
 constexpr double kBoundWork = 6e7, kLeastBoundWorkPerArc = 8;
+// A smaller graph gets less, though always some tens of milliseconds.
+constexpr double kMostBoundWorkPerArc = 500, kLeastBoundWork = 5e6;
+constexpr double kGapToSettle = 0.01;  // a narrower one is worth only brief rounds
 
 // For the rest of a time limit, a round is a run for each thread, and runs stop growing at this
 // share of it unless one has just beaten every recombination.
@@ -41,6 +46,10 @@ constexpr double kTimedSweepGrowth = 2;
 constexpr double kFirstSweeps = 32;
 constexpr std::size_t kElite = 12;
 constexpr double kRecombinationShare = 0.2;  // of a run's time
+// On this many nodes the best replica is hardly better than any other. So replicas are kept only if
+// recombining them gains this share of the value in the first round.
+constexpr Node kLeastNodesToDropReplicas = 5000;
+constexpr double kLeastRecombinationGain = 1e-4;
 // A bound that has stalled still gets a tenth of the annealing's time, at 5 ns for a visit.
 constexpr double kBoundVisitsPerNanosecond = 0.02;
 constexpr double kInfinity = std::numeric_limits<double>::infinity();
@@ -55,7 +64,7 @@ struct Piece {
   double unit = 0, bound = 0;
   double annealed = 0;  // nanoseconds, since the bound's last turn
   int hits = 0;
-  bool settled = false, many_scales = false;
+  bool settled = false, many_scales = false, recombines = false;
 
   Split& best() { return elite.front(); }
   double value() const { return elite.front().value; }
@@ -133,13 +142,19 @@ class Search {
     auto fits = [&](double sweeps) {
       return sweeps * kRunsPerRound * sweep_nanoseconds() <= effort * kRoundNanoseconds;
     };
+    auto is_brief = [&](double sweeps) {
+      return sweeps * kRunsPerRound * sweep_nanoseconds() <= effort * kBriefRoundNanoseconds;
+    };
     const double longest =
         effort * std::min(kMostSweepsPastBudget, kLongestRunNanoseconds / sweep_nanoseconds());
+    bool gaining = true;
     for (double sweeps = fits(kFirstSweeps) ? kFirstSweeps : kFewestSweeps; !finished();) {
       const double before = total(&Piece::value);
-      anneal_round(sweeps, fits(sweeps) ? kRunsPerRound : kRunsPerLongRound);
+      // While longer runs gain much, more of the same length serve only to see whether they agree.
+      const bool many = fits(sweeps) && (!gaining || (is_brief(sweeps) && !options_.stop_at));
+      anneal_round(sweeps, many ? kRunsPerRound : kRunsPerLongRound);
       const bool may_settle = sweeps >= effort * kLeastSweepsToSettle;
-      const bool gaining = total(&Piece::value) < (1 - kLargeGain) * before;
+      gaining = total(&Piece::value) < (1 - kLargeGain) * before;
       const double done = std::exchange(sweeps, sweeps * kSweepGrowth);
       const bool within_budget = fits(sweeps);
       if (!within_budget) sweeps = std::min(sweeps, effort * kMostSweepsPastBudget);
@@ -148,6 +163,8 @@ class Search {
       for_each_open([&](Piece& piece) {
         piece.settled = last || (may_settle && piece.hits >= kHitsToSettle);
         tighten_bound(piece, most_bound_work(piece));
+        piece.settled |= may_settle && !wanted_.exact && !is_brief(sweeps) &&
+                         piece.bound >= (1 - kGapToSettle) * piece.value();
       });
       options_.report(total(&Piece::value), total(&Piece::bound));
     }
@@ -230,8 +247,9 @@ class Search {
 
   double most_bound_work(const Piece& piece) const {
     if (wanted_.exact && !options_.time_limit) return kInfinity;
-    return options_.effort * std::max(kBoundWork * piece.graph->arcs() / graph_.arcs(),
-                                      kLeastBoundWorkPerArc * piece.graph->arcs());
+    const double arcs = graph_.arcs();
+    const double work = std::min(kBoundWork, kLeastBoundWork + kMostBoundWorkPerArc * arcs);
+    return options_.effort * std::max(work / arcs, kLeastBoundWorkPerArc) * piece.graph->arcs();
   }
 
   void tighten_bound(Piece& piece, double most_work) {
@@ -249,9 +267,11 @@ class Search {
 
   struct Outcome {
     Split annealed, recombined;
+
+    double value() const { return std::min(annealed.value, recombined.value); }
   };
 
-  Outcome improve(const Piece& piece, double sweeps, Random random) const {
+  Outcome improve(const Piece& piece, double sweeps, double enough, Random random) const {
     Outcome found;
     std::vector<Camps> replicas =
         piece.annealer->run(static_cast<std::int64_t>(sweeps), random, deadline_, cancellation_);
@@ -264,9 +284,8 @@ class Search {
                               options_.simd, random, deadline_, cancellation_);
     }
     found.annealed.value = descend(*piece.graph, found.annealed.camps, cancellation_);
-    // A dense graph has one replica. Its splits differ by a few huge clusters, which do not mix.
-    const bool enough = options_.stop_at && found.annealed.value <= *options_.stop_at;
-    if (replicas.size() == 1 || enough || deadline_.passed()) return found;
+    // A graph has one replica where its splits do not mix, as those of a dense one never do.
+    if (replicas.size() == 1 || found.annealed.value <= enough || deadline_.passed()) return found;
 
     std::vector<const Camps*> parents{&piece.elite[0].camps, &found.annealed.camps};
     if (found.annealed.value < piece.value()) std::swap(parents[0], parents[1]);
@@ -284,11 +303,20 @@ class Search {
       piece->annealed += each * sweeps * piece->annealer->nanoseconds_per_sweep();
     std::vector<Outcome> outcomes(open_.size() * each);
     const int threads = threads_for(sweep_nanoseconds() * sweeps * each, options_.threads);
+    const double excess = total(&Piece::value) - options_.stop_at.value_or(-kInfinity);
+    auto enough = [&](std::size_t task) { return open_[task / each]->value() - excess; };
+    auto arrived = [&](std::size_t task) { return outcomes[task].value() <= enough(task); };
+    std::atomic<std::size_t> an_arrival = outcomes.size();
     parallel_for(outcomes.size(), threads, cancellation_, [&](std::size_t task) {
-      if (deadline_.passed()) return;
-      outcomes[task] =
-          improve(*open_[task / each], sweeps, Random(options_.seed, streams_used_ + task));
+      if (deadline_.passed() || task > an_arrival) return;
+      outcomes[task] = improve(*open_[task / each], sweeps, enough(task),
+                               Random(options_.seed, streams_used_ + task));
+      if (arrived(task)) an_arrival = task;
     });
+    // Whether a run after the first to arrive took place depends on the threads, so none counts.
+    std::size_t counted = 1;
+    while (counted < outcomes.size() && !arrived(counted - 1)) ++counted;
+    std::fill(outcomes.begin() + counted, outcomes.end(), Outcome{});
     streams_used_ += outcomes.size();
 
     bool beaten = false;
@@ -298,9 +326,13 @@ class Search {
       const auto own = std::span(outcomes).subspan(index * each, each);
       for (const Outcome& outcome : own) {
         beaten |= outcome.annealed.value < before;
+        piece.recombines |= outcome.recombined.value < (1 - kLeastRecombinationGain) *
+                                                           std::min(before, outcome.annealed.value);
         admit(piece, outcome.annealed);
         admit(piece, outcome.recombined);
       }
+      if (!piece.recombines && piece.graph->nodes() >= kLeastNodesToDropReplicas)
+        piece.annealer->drop_replicas();
       const double best = piece.value() * (1 + kRounding);
       if (before > best) piece.hits = 0;
       for (const Outcome& outcome : own) piece.hits += outcome.annealed.value <= best;

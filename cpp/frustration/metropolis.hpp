@@ -2,6 +2,7 @@
 // is its own, so the levels agree.
 #pragma once
 
+#include <bit>
 #include <cstddef>
 #include <cstdint>
 #include <type_traits>
@@ -13,6 +14,8 @@ namespace sygno {
 
 constexpr int kReplicas = 16;
 constexpr int kDrawUnit = 4096;  // what an exponential draw of 1 is stored as
+constexpr int kBatch = 64;       // nodes of one sparse split that are tested together
+constexpr int kScaleUnit = 8;    // what a scale of 1 is stored as, for one sparse split
 
 // Consecutive nodes to visit, with a draw for each replica of each.
 struct Visits {
@@ -45,6 +48,16 @@ struct ReplicaState {
   ReplicaCamps* camps;
 };
 
+// One split of a sparse graph, with the arrays of SignedGraph and Annealer::Columns. The arrays of
+// nodes are padded to whole batches, with pulls that forbid a flip.
+struct SparseSplitState {
+  std::int32_t nodes;
+  const std::int32_t *offsets, *neighbors;
+  const std::int16_t* weights;
+  const std::uint16_t* scales;
+  std::int16_t *camps, *pulls;
+};
+
 template <class Weight>
 struct DenseLoops {
   void (*sum_pulls)(DenseSplitState<Weight>);
@@ -54,6 +67,7 @@ struct DenseLoops {
 struct MetropolisLoops {
   DenseLoops<std::int8_t> whole;
   DenseLoops<float> real;
+  bool (*visit_sparse)(SparseSplitState, Visits);
   bool (*visit_replicas)(ReplicaState, Visits);
   void (*sum_satisfied)(ReplicaState, double* satisfied);
 };
@@ -97,6 +111,39 @@ bool visit_dense(DenseSplitState<Weight> state, Visits visits) {
     pull_others<2>(state, u);
   }
   return gained;
+}
+
+// Tests many nodes at once, and then flips those that pass. Returns whether any flip gained.
+inline bool visit_sparse(SparseSplitState state, Visits visits) {
+  // Each of the two high products divides by 65536.
+  constexpr float kTemperatureUnit = 65536.0f * 65536 / kDrawUnit / kScaleUnit;
+  const auto temperature =
+      static_cast<std::int16_t>(static_cast<int>(kTemperatureUnit * visits.temperature));
+  int gained = 0;
+  for (std::int32_t first = visits.first; first < visits.last; first += kBatch) {
+    std::int16_t allowed[kBatch];
+    std::uint64_t refused = 0;
+    for (int at = 0; at < kBatch; at += Shorts::kWidth, visits.draws += Shorts::kWidth) {
+      const Shorts heat = high_product(Shorts::load(state.scales + first + at), temperature);
+      const Shorts most = high_product(Shorts::load(visits.draws), heat);
+      const Shorts costs =
+          Shorts::load(state.camps + first + at) * Shorts::load(state.pulls + first + at);
+      most.store(allowed + at);
+      refused |= std::uint64_t{sign_bits(costs > most)} << at;
+    }
+    for (std::uint64_t passed = ~refused; passed; passed &= passed - 1) {
+      const int at = std::countr_zero(passed);
+      const std::int32_t u = first + at;
+      // An earlier flip in the batch may have changed the cost.
+      const int cost = state.camps[u] * state.pulls[u];
+      if (cost > allowed[at]) continue;
+      gained |= cost;
+      const int change = 2 * (state.camps[u] *= -1);
+      for (std::ptrdiff_t arc = state.offsets[u], end = state.offsets[u + 1]; arc < end; ++arc)
+        state.pulls[state.neighbors[arc]] += static_cast<std::int16_t>(change * state.weights[arc]);
+    }
+  }
+  return gained < 0;
 }
 
 constexpr int kReplicaParts = kReplicas / Shorts::kWidth;
@@ -160,6 +207,7 @@ inline void sum_satisfied(ReplicaState state, double* SYGNO_RESTRICT satisfied) 
 inline MetropolisLoops metropolis_loops() {
   return {{sum_pulls<std::int8_t>, visit_dense<std::int8_t>},
           {sum_pulls<float>, visit_dense<float>},
+          visit_sparse,
           visit_replicas,
           sum_satisfied};
 }
