@@ -28,6 +28,9 @@ _Matrix: TypeAlias = "_Singles | sparse.csr_array[np.float32]"
 # The vectors are improved in stages, and more time only adds stages, so it never lowers the bound.
 # Each stage is a number of gradient steps, and then of Lanczos steps.
 _STAGES = ((50, 32), (70, 80), (200, 160))
+# The first stage ends early once the vectors' step is this small beside the square of the
+# frustrated share. The bound on a nearly balanced graph is a small difference, and needs more.
+_SETTLED_STEP = 0.005
 _RANK = 24
 _DENSE_SHARE = 0.1  # Dense products are faster once this share of the pairs have an edge.
 # LAPACK factors the nodes that sparse elimination leaves, and ignores Ctrl-C meanwhile.
@@ -100,7 +103,10 @@ def _bound_in_stages(
     for stage, (gradient_steps, lanczos_steps) in enumerate(_STAGES[: len(costs)]):
         if stage and time.monotonic() + costs[stage] - costs[stage - 1] > deadline:
             break
-        vectors = next(itertools.islice(ascent, gradient_steps - 1, None))
+        for _ in range(gradient_steps):
+            vectors, settled = next(ascent)
+            if settled and stage == 0:
+                break
         pulls = np.asarray(single @ vectors, np.float64)
         if bound_from(np.einsum("ij,ij->i", pulls, vectors)) <= known:
             return known  # No y has a smaller sum than these vectors' objective.
@@ -144,19 +150,29 @@ def _unit_rows(rows: _Singles) -> _Singles:
     return rows
 
 
-def _ascend(matrix: _Matrix, strengths: _Reals, random: np.random.Generator) -> Iterator[_Singles]:
-    """Yield unit vectors with an ever greater sum of weighted inner products, by Nesterov steps."""
-    nodes = len(strengths)
+def _ascend(
+    matrix: _Matrix, strengths: _Reals, random: np.random.Generator
+) -> Iterator[tuple[_Singles, bool]]:
+    """Yield unit vectors with an ever greater sum of weighted inner products, by Nesterov steps.
+
+    Each comes with whether they have nearly stopped moving.
+    """
+    nodes, total = len(strengths), strengths.sum()
     # With momentum, a step longer than 4/3 over the least eigenvalue's size would swing for ever.
     swing, _ = _largest_eigenvalue(-matrix, strengths, random.standard_normal(nodes), 12)
     lengths = (1.25 / (max(swing, 1 / nodes) * strengths)).astype(np.float32)[:, None]
-    vectors = earlier = _unit_rows(random.standard_normal((nodes, _RANK), np.float32))
+    vectors = _unit_rows(random.standard_normal((nodes, _RANK), np.float32))
+    change = np.zeros_like(vectors)
     for step in itertools.count():
         check_stopped()
-        ahead = vectors + step / (step + 6) * (vectors - earlier)
-        ahead += lengths * (matrix @ ahead)
+        ahead = vectors + step / (step + 6) * change
+        pulls = matrix @ ahead
+        frustrated = (1 - np.vdot(pulls, ahead) / total) / 2
+        ahead += lengths * pulls
         earlier, vectors = vectors, _unit_rows(ahead)
-        yield vectors
+        change = vectors - earlier
+        moved = math.sqrt(np.vdot(change, change) / nodes)
+        yield vectors, bool(moved < _SETTLED_STEP * frustrated**2)
 
 
 def _largest_eigenvalue(
