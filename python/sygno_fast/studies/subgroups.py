@@ -4,9 +4,18 @@ from collections import defaultdict
 from collections.abc import Hashable, Iterable, Mapping
 from typing import TYPE_CHECKING
 
+import numpy as np
+
 from sygno_fast.balance import frustration, triangle_balance
 from sygno_fast.model import GraphLike, as_graph
-from sygno_fast.runtime import DEFAULT_SEED, Seed, require_type
+from sygno_fast.runtime import (
+    DEFAULT_SEED,
+    Seed,
+    generator,
+    map_in_order,
+    require_type,
+    thread_count,
+)
 from sygno_fast.studies.help import with_shared_help
 
 if TYPE_CHECKING:
@@ -59,19 +68,21 @@ def subgroup_balance(
         groups = {value: nodes for value, nodes in by_value.items() if value is not None}
     whole = frustration(graph, rng=rng, threads=threads)
     blame = dict(zip(graph.nodes, whole.frustrated_weights, strict=True))
-    rows = []
-    for nodes in groups.values():
+    threads_each = max(thread_count(threads) // max(len(groups), 1), 1)
+
+    def measure(nodes: Iterable[Hashable], random: np.random.Generator) -> dict[str, float]:
         part = graph.subgraph(nodes)
-        own = frustration(part, rng=rng, threads=threads)
-        rows.append(
-            {
-                "nodes": part.n_nodes,
-                "edges": part.n_edges,
-                "frustration": own.value,
-                "lower_bound": own.lower_bound,
-                "normalized": own.normalized,
-                "triangle_balance": triangle_balance(part, threads=threads).value,
-                "share_of_whole": sum(map(blame.__getitem__, part.nodes)) / (2 * whole.value or 1),
-            }
-        )
+        own = frustration(part, rng=random, threads=threads_each)
+        return {
+            "nodes": part.n_nodes,
+            "edges": part.n_edges,
+            "frustration": own.value,
+            "lower_bound": own.lower_bound,
+            "normalized": own.normalized,
+            "triangle_balance": triangle_balance(part, threads=threads_each).value,
+            "share_of_whole": sum(map(blame.__getitem__, part.nodes)) / (2 * whole.value or 1),
+        }
+
+    tasks = zip(groups.values(), generator(rng).spawn(len(groups)), strict=True)
+    rows = list(map_in_order(lambda task: measure(*task), tasks, threads))
     return pd.DataFrame(rows, index=pd.Index(list(groups), name="group", tupleize_cols=False))
