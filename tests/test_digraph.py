@@ -10,6 +10,9 @@ import numpy as np
 import pandas as pd
 import pytest
 from click.testing import CliRunner
+from hypothesis import given
+from hypothesis import strategies as st
+from hypothesis.extra.numpy import arrays
 from scipy import sparse
 
 import sygno_fast as sf
@@ -64,6 +67,24 @@ def test_an_undirected_edge_is_two_arcs():
         digraph = sf.as_digraph(source)
         assert arcs_of(digraph) == BOTH_WAYS
         assert digraph.to_undirected().attributes["party"] == tuple("XYZ")
+
+
+@given(
+    arrays(
+        float, (6, 6), elements=st.sampled_from([0, 0, 1, -1, 0.3, -0.1 - 0.2]), fill=st.nothing()
+    ),
+    st.sampled_from(["sum", "mean", "sign"]),
+)
+def test_folding_arcs_is_merging_them_as_edges(matrix, combine):
+    sources, targets = np.nonzero(matrix)
+    arcs = range(6), sources, targets, matrix[sources, targets]
+    digraph = sf.DiGraph.from_arrays(*arcs)
+    found, expected = (
+        digraph.to_undirected(combine=combine),
+        sf.Graph.from_arrays(*arcs, combine=combine),
+    )
+    np.testing.assert_array_equal(found.adjacency.toarray(), expected.adjacency.toarray())
+    assert set(found.notes) == {*digraph.notes, *expected.notes}
 
 
 def test_signs_and_merging():
@@ -220,8 +241,8 @@ def test_a_note_about_one_arc_is_in_the_singular():
 @pytest.mark.parametrize("nodes", [(), ("alone", "c")])
 def test_a_written_digraph_is_read_back(tmp_path, name, nodes):
     digraph = sf.DiGraph.from_edges(ARCS, nodes=nodes)
-    for given in (digraph, digraph.to_networkx()):
-        sf.write_graph(given, tmp_path / name)
+    for source in (digraph, digraph.to_networkx()):
+        sf.write_graph(source, tmp_path / name)
         back = sf.read_graph(tmp_path / name, directed=True)
         assert back.nodes == digraph.nodes
         assert back.to_frame().equals(digraph.to_frame())

@@ -137,13 +137,6 @@ void bind_graph(py::module_& module) {
                  return py::none();
                return py::make_tuple(Integers(offsets.size(), offsets.data()), targets, weights);
              });
-  module.def("opposed_costs",
-             [](const Integers& offsets, const Integers& targets, const Array<double>& weights) {
-               Array<double> costs(weights.size());
-               find_opposed_costs({span_of(offsets), span_of(targets), span_of(weights)},
-                                  costs.mutable_data());
-               return costs;
-             });
   module.def("combine_arcs",
              [combined_arcs](Node nodes, const Integers& sources, const Integers& targets,
                              const Array<double>& weights, int rule) {
@@ -158,13 +151,23 @@ void bind_graph(py::module_& module) {
                return combined_arcs(view(found.offsets), view(found.targets), view(found.weights),
                                     found.loops, found.merged, found.cancelled, found.disagreeing);
              });
-  module.def("combine_edges", [combined](Node nodes, const Integers& sources,
-                                         const Integers& targets, const Array<double>& weights,
-                                         int rule) {
-    Combined found =
-        combine_edges(nodes, span_of(sources), span_of(targets), span_of(weights), rule_of(rule));
+  const auto as_record = [combined](Combined& found) {
     return combined(std::move(found.graph), array_of(found.loops), found.merged, found.cancelled,
                     found.disagreeing);
+  };
+  module.def("combine_edges", [as_record](Node nodes, const Integers& sources,
+                                          const Integers& targets, const Array<double>& weights,
+                                          int rule) {
+    Combined found =
+        combine_edges(nodes, span_of(sources), span_of(targets), span_of(weights), rule_of(rule));
+    return as_record(found);
+  });
+  module.def("fold_arcs", [as_record](const Integers& offsets, const Integers& targets,
+                                      const Array<double>& weights, int rule) {
+    FoldedArcs found =
+        fold_arcs({span_of(offsets), span_of(targets), span_of(weights)}, rule_of(rule));
+    return py::make_tuple(as_record(found), array_of(found.opposed_sources),
+                          array_of(found.opposed_targets), array_of(found.opposed_costs));
   });
 }
 

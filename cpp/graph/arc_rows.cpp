@@ -35,21 +35,4 @@ bool copy_if_tidy(const ArcRows& rows, Node* targets, double* weights) {
   return falls == 0 && out_of_range == 0 && unusable == 0;
 }
 
-void find_opposed_costs(const ArcRows& rows, double* costs) {
-  std::vector<Node> targets(rows.targets.size());
-  if (!copy_if_tidy(rows, targets.data(), costs))
-    throw std::invalid_argument("the arcs' rows are not in order");
-  // Rows are visited in order, so each row's reverse arcs are asked for in order too.
-  std::vector<Arc> next(rows.offsets.begin(), rows.offsets.end());
-  for (Node u = 0; u + 1 < std::ssize(rows.offsets); ++u) {
-    for (Arc arc = rows.offsets[u]; arc < rows.offsets[u + 1]; ++arc) {
-      const Arc end = rows.offsets[targets[arc] + 1];
-      Arc& reverse = next[targets[arc]];
-      while (reverse < end && targets[reverse] < u) ++reverse;
-      const double back = reverse < end && targets[reverse] == u ? rows.weights[reverse] : 0;
-      costs[arc] = std::max(0.0, std::min(rows.weights[arc], -back));
-    }
-  }
-}
-
 }  // namespace sygno

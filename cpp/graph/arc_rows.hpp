@@ -15,8 +15,4 @@ struct ArcRows {
 // entries, each row's targets rise and are in range, and every weight is finite and not 0.
 bool copy_if_tidy(const ArcRows& rows, Node* targets, double* weights);
 
-// Writes, for each positive arc whose reverse is negative, the lighter one's size, and 0 for every
-// other arc. Throws std::invalid_argument unless the rows are tidy.
-void find_opposed_costs(const ArcRows& rows, double* costs);
-
 }  // namespace sygno

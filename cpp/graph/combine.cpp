@@ -141,6 +141,45 @@ std::optional<CombinedArcs> copy_sorted_arcs(Node nodes, std::span<const Node> s
   return result;
 }
 
+// The arcs that reach each node, in order of their sources.
+SignedGraph incoming_rows(const ArcRows& rows) {
+  const auto nodes = static_cast<Node>(rows.offsets.size()) - 1;
+  check_lengths(nodes, rows.targets.size(), rows.targets.size(), rows.weights.size());
+  SignedGraph incoming{std::vector<Arc>(nodes + std::size_t{1}),
+                       large_vector<Node>(rows.targets.size()),
+                       large_vector<double>(rows.targets.size())};
+  if (!copy_if_tidy(rows, incoming.neighbors.data(), incoming.weights.data()))
+    throw std::invalid_argument("the arcs' rows are not in order");
+  for (const Node target : rows.targets) ++incoming.offsets[target + 1];
+  std::partial_sum(incoming.offsets.begin(), incoming.offsets.end(), incoming.offsets.begin());
+  std::vector<Arc> next(incoming.offsets);
+  for (Node u = 0; u < nodes; ++u) {
+    for (Arc arc = rows.offsets[u]; arc < rows.offsets[u + 1]; ++arc) {
+      const Arc place = next[rows.targets[arc]]++;
+      incoming.neighbors[place] = u;
+      incoming.weights[place] = rows.weights[arc];
+    }
+  }
+  return incoming;
+}
+
+// Combines an arc with its reverse. Each pair comes here once from either end.
+double fold_pair(Edge arc, double back, Combine rule, FoldedArcs& result) {
+  const auto [u, v, forth] = arc;
+  const Edge copies[] = {{u, v, std::min(forth, back)}, {u, v, std::max(forth, back)}};
+  const double weight = combined_weight(copies, rule);
+  result.merged += u < v;
+  result.cancelled += u < v && weight == 0;
+  if (rule == Combine::kAgreeing && forth != back && !result.disagreeing)
+    result.disagreeing = {u, v};
+  if (const double lighter = std::min(forth, -back); lighter > 0) {
+    result.opposed_sources.push_back(u);
+    result.opposed_targets.push_back(v);
+    result.opposed_costs.push_back(lighter);
+  }
+  return weight;
+}
+
 }  // namespace
 
 Combined combine_edges(Node nodes, std::span<const Node> sources, std::span<const Node> targets,
@@ -177,6 +216,39 @@ CombinedArcs combine_arcs(Node nodes, std::span<const Node> sources, std::span<c
     result.loops += arc.source == arc.target;
   }
   std::partial_sum(result.offsets.begin(), result.offsets.end(), result.offsets.begin());
+  return result;
+}
+
+FoldedArcs fold_arcs(const ArcRows& rows, Combine rule) {
+  const SignedGraph incoming = incoming_rows(rows);
+  const Node nodes = incoming.nodes();
+  FoldedArcs result;
+  SignedGraph& graph = result.graph;
+  result.loops.resize(nodes);
+  reserve_large(graph.neighbors, 2 * rows.targets.size());
+  reserve_large(graph.weights, 2 * rows.targets.size());
+  for (Node u = 0; u < nodes && !result.disagreeing; ++u) {
+    Arc out = rows.offsets[u], in = incoming.begin(u);
+    while (out < rows.offsets[u + 1] || in < incoming.end(u)) {
+      const Node target = out < rows.offsets[u + 1] ? rows.targets[out] : nodes;
+      const Node source = in < incoming.end(u) ? incoming.neighbors[in] : nodes;
+      const Node v = std::min(target, source);
+      const double forth = target == v ? rows.weights[out++] : 0;
+      const double back = source == v ? incoming.weights[in++] : 0;
+      const Edge lone{u, v, target == v ? forth : back};
+      const double weight = source == target && u != v ? fold_pair(lone, back, rule, result)
+                                                       : combined_weight({&lone, 1}, rule);
+      if (weight == 0) continue;
+      check_weight(u, v, weight);
+      if (u == v) {
+        result.loops[u] = weight;
+      } else {
+        graph.neighbors.push_back(v);
+        graph.weights.push_back(weight);
+      }
+    }
+    graph.offsets.push_back(static_cast<Arc>(graph.neighbors.size()));
+  }
   return result;
 }
 

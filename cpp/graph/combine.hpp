@@ -6,6 +6,7 @@
 #include <utility>
 #include <vector>
 
+#include "graph/arc_rows.hpp"
 #include "graph/signed_graph.hpp"
 
 namespace sygno {
@@ -32,6 +33,12 @@ struct CombinedArcs : Merges {
   std::size_t loops = 0;
 };
 
+// Also lists each positive arc whose reverse is negative, with the lighter one's size.
+struct FoldedArcs : Combined {
+  std::vector<Node> opposed_sources, opposed_targets;
+  std::vector<double> opposed_costs;
+};
+
 // The result does not depend on the order of the edges. Throws std::invalid_argument on a node
 // that is out of range or a weight that a graph cannot hold.
 Combined combine_edges(Node nodes, std::span<const Node> sources, std::span<const Node> targets,
@@ -40,5 +47,9 @@ Combined combine_edges(Node nodes, std::span<const Node> sources, std::span<cons
 // Does the same, but keeps opposite arcs apart.
 CombinedArcs combine_arcs(Node nodes, std::span<const Node> sources, std::span<const Node> targets,
                           std::span<const double> weights, Combine rule);
+
+// Makes one edge of the arcs between each pair. Throws std::invalid_argument unless each row's
+// targets rise and are in range.
+FoldedArcs fold_arcs(const ArcRows& rows, Combine rule);
 
 }  // namespace sygno

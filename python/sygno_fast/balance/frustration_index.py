@@ -11,9 +11,10 @@ from numpy.typing import NDArray
 
 from sygno_fast import _core
 from sygno_fast.balance.certificate import Certificate, certificate_of
-from sygno_fast.balance.opposed_arcs import OpposedArcs, opposed_arcs
 from sygno_fast.balance.semidefinite import semidefinite_bound, semidefinite_seconds
 from sygno_fast.model import DiGraph, Graph, GraphLike, Partition, as_graph_or_digraph, read_only
+from sygno_fast.model.digraph import folded
+from sygno_fast.model.edges import OpposedArcs
 from sygno_fast.model.graph import contradicts
 from sygno_fast.model.partition import start_groups
 from sygno_fast.model.records import rows_by_group
@@ -207,8 +208,9 @@ def frustration(
     digraph, opposed, unavoidable = None, None, 0.0
     if isinstance(graph, DiGraph):
         # Two arcs cost what their sum does as one edge, plus the lighter if their signs differ.
-        digraph, opposed = graph, opposed_arcs(graph)
-        graph, unavoidable = graph.to_undirected(combine="sum"), float(opposed.costs.sum())
+        digraph = graph
+        graph, opposed = folded(digraph, "sum")
+        unavoidable = float(opposed.costs.sum())
     # The search runs on the kernel that is left after exact reductions, which cost `offset`.
     reduction = _core.Reduction(graph.core)
     unit = _core.parity_unit(graph.core, graph.core.weight_unit())

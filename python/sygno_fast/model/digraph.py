@@ -11,7 +11,7 @@ from scipy import sparse
 from sygno_fast.model import export
 from sygno_fast.model.arrays import aligned_by_label, matrix_arcs
 from sygno_fast.model.correlations import NO_DIAGONAL_NOTE
-from sygno_fast.model.edges import combine_arcs
+from sygno_fast.model.edges import OpposedArcs, combine_arcs, describe_changes, fold_arcs
 from sygno_fast.model.graph import Graph
 from sygno_fast.model.network import SignedNetwork
 from sygno_fast.model.origin import Origin
@@ -209,15 +209,7 @@ class DiGraph(SignedNetwork):
         Graph
             The undirected graph, with the same nodes and attributes.
         """
-        graph = Graph.from_arrays(self.nodes, *self.arc_arrays(loops=True), combine=combine)
-        return replace(
-            graph,
-            attributes=self.attributes,
-            title=self.title,
-            notes=tuple(dict.fromkeys(self.notes + graph.notes)),
-            read_as=self.read_as,
-            origin=self.origin,
-        )
+        return folded(self, combine)[0]
 
     def to_networkx(self) -> Any:
         """Convert the graph for networkx.
@@ -261,3 +253,21 @@ def tie_arrays(
     if isinstance(graph, DiGraph):
         return graph.arc_arrays(loops=loops)
     return graph.edge_arrays(loops=loops)
+
+
+def folded(digraph: DiGraph, combine: str | None) -> tuple[Graph, OpposedArcs]:
+    """Return the undirected graph, and the pairs whose two arcs differ in sign."""
+    combined, opposed = fold_arcs(
+        digraph.nodes, digraph.offsets, digraph.targets, digraph.weights, combine
+    )
+    graph = Graph(
+        core=combined.graph,
+        loops=read_only(combined.loops),
+        nodes=digraph.nodes,
+        attributes=digraph.attributes,
+        title=digraph.title,
+        notes=tuple(dict.fromkeys(digraph.notes + describe_changes(combined))),
+        read_as=digraph.read_as,
+        origin=digraph.origin,
+    )
+    return graph, opposed

@@ -53,6 +53,14 @@ class CombinedArcs(NamedTuple):
     notes: tuple[str, ...]
 
 
+class OpposedArcs(NamedTuple):
+    """The ends of each positive arc whose reverse is negative, and the lighter one's size."""
+
+    sources: NDArray[np.int32]
+    targets: NDArray[np.int32]
+    costs: NDArray[np.float64]
+
+
 def combine_edges(
     nodes: Sequence[Hashable],
     sources: ArrayLike,
@@ -62,7 +70,22 @@ def combine_edges(
 ) -> _core.CombinedEdges:
     """Merge the copies of each edge by the rule `combine`. Without a rule, they must agree."""
     rule, ends = _rule_number(combine), (node_places(sources), node_places(targets))
-    combined = _core.combine_edges(len(nodes), *ends, real_numbers(weights), rule)
+    return _agreed(_core.combine_edges(len(nodes), *ends, real_numbers(weights), rule), nodes)
+
+
+def fold_arcs(
+    nodes: Sequence[Hashable],
+    offsets: NDArray[np.int32],
+    targets: NDArray[np.int32],
+    weights: NDArray[np.float64],
+    combine: str | None,
+) -> tuple[_core.CombinedEdges, OpposedArcs]:
+    """Merge opposite arcs by the rule `combine`, and list those that differ in sign."""
+    folded = _core.fold_arcs(offsets, targets, weights, _rule_number(combine))
+    return _agreed(folded[0], nodes), OpposedArcs(*folded[1:])
+
+
+def _agreed(combined: _core.CombinedEdges, nodes: Sequence[Hashable]) -> _core.CombinedEdges:
     if combined.disagreeing:
         one, other = (nodes[row] for row in combined.disagreeing)
         raise _ask_for_rule(f"the edge {one!r} - {other!r}")

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
 from sygno_fast.balance import Frustration
-from sygno_fast.balance.opposed_arcs import opposed_arcs
 from sygno_fast.model import DiGraph
+from sygno_fast.model.digraph import folded
 from sygno_fast.model.records import Tabular
 from sygno_fast.runtime import Seed, as_list, refuse_options
 from sygno_fast.studies.camps import ChamberOptions
@@ -93,7 +93,7 @@ def study_digraph(
     readings = {
         measure.name: measure.read(digraph, run) for measure in measures_of_arcs(options.measures)
     }
-    signs, costs = digraph.signs().adjacency, opposed_arcs(digraph).costs
+    signs, costs = digraph.signs().adjacency, folded(digraph, "sign")[1].costs
     returned = signs.multiply(signs.T)
     n_mutual_pairs = int(returned.nnz - returned.diagonal().sum()) // 2
     return DirectedAnalysis(digraph, readings, n_mutual_pairs, len(costs), float(costs.sum()))
