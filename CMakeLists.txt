@@ -92,6 +92,7 @@ add_library(sygno_kernels STATIC
   cpp/runtime/simd.cpp
   cpp/scaling/regressions.cpp
   cpp/scaling/sums_portable.cpp
+  cpp/spectral/elimination.cpp
   cpp/spectral/lanczos.cpp
   cpp/spectral/laplacian.cpp
   cpp/spectral/least_vector.cpp

@@ -90,8 +90,8 @@ def test_a_leaf_marks_the_result_as_localized():
 
 
 def test_it_raises_rather_than_stop_early(monkeypatch):
-    monkeypatch.setattr(problem, "_FIRST_ITERATIONS", 1)
-    monkeypatch.setattr(problem, "_FACTORED_ITERATIONS", 1)
+    for stage in ("TRIAL", "FIRST", "MORE", "BLOCK"):
+        monkeypatch.setattr(problem, f"_{stage}_ITERATIONS", 1)
     with pytest.raises(sf.ConvergenceError):
         sf.algebraic_conflict(random_matrix(400))
 
@@ -126,6 +126,26 @@ def test_a_lattice_with_one_negative_edge_is_solved_by_factoring(monkeypatch):
     assert_matches_lapack(matrix)
 
 
+def factored_spectrum(matrix, scaled):
+    """Return the eigenvalues of the Laplacian times its approximate inverse."""
+    graph, laplacian = sf.as_graph(matrix), twins.laplacian(matrix)
+    scale = graph.strengths**-0.5 if scaled else np.ones(len(matrix))
+    laplacian = laplacian * np.outer(scale, scale)
+    native = problem._core.Laplacian(
+        graph.core, laplacian.diagonal().copy(), scale, factor=1, preconditioned=False, threads=1
+    )
+    native.eliminate()
+    return np.linalg.eigvals([native.precondition(row) for row in laplacian]).real
+
+
+@pytest.mark.parametrize("scaled", [False, True])
+def test_elimination_is_exact_on_a_ring_and_close_elsewhere(scaled):
+    assert factored_spectrum(ring(50).adjacency.toarray(), scaled) == pytest.approx(1)
+    for matrix in (ill_scaled_grid(15, 0, 1), ill_scaled_grid(15, 8, 2), random_matrix(80)):
+        spectrum = factored_spectrum(matrix, scaled)
+        assert 0.3 < spectrum.min() < spectrum.max() < 3
+
+
 def ill_scaled_grid(side, decades, seed):
     random = np.random.default_rng(seed)
     upper = np.triu(nx.to_numpy_array(nx.grid_2d_graph(side, side)))
@@ -148,7 +168,8 @@ def test_ill_scaled_weights_give_the_least_eigenpair(side, decades):
 
 @pytest.mark.parametrize("factored", [True, False])
 def test_a_block_leaves_the_second_eigenpair(factored, monkeypatch):
-    monkeypatch.setattr(problem.NativeProblem, "_factors_cheaply", factored)
+    monkeypatch.setattr(problem, "_SMALL_EIGENVALUE", int(factored))
+    monkeypatch.setattr(problem, "_TINY_EIGENVALUE", 0)
     matrix = ill_scaled_grid(11, 4, 0)
     graph, (values, vectors) = sf.as_graph(matrix), np.linalg.eigh(twins.laplacian(matrix))
     solver = problem.NativeProblem(graph, graph.strengths, None, 1e-6, by_tree=True, threads=1)

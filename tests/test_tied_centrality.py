@@ -40,6 +40,13 @@ def test_mirror_nodes_are_equally_central(half, bridge):
     np.testing.assert_allclose(balanced.abs(), vector, atol=1e-8)
 
 
+@pytest.mark.parametrize("bridge", [3, 12, 40])
+def test_mirror_nodes_stay_equal_on_a_graph_that_is_factored(bridge):
+    matrix = mirrored(nx.to_numpy_array(nx.grid_2d_graph(36, 36)), bridge)
+    vector = sf.eigenvector_centrality(matrix).to_numpy()
+    np.testing.assert_allclose(vector, vector[::-1], atol=1e-8)
+
+
 @pytest.mark.parametrize("clique", [15, 50])
 def test_a_slightly_heavier_side_takes_all(clique):
     matrix = nx.to_numpy_array(nx.barbell_graph(clique, 20))

@@ -95,6 +95,16 @@ void bind_spectral(py::module_& module) {
                                auto& cancel) { laplacian.apply(given, first, cancel); });
              return image;
            })
+      .def("eliminate",
+           [](Laplacian& laplacian) {
+             interruptible([&](auto& cancel) { laplacian.eliminate(cancel); });
+           })
+      .def("precondition",
+           [](const Laplacian& laplacian, const Reals& given) {
+             std::vector<double> vector = vector_of(given);
+             interruptible([&](auto&) { laplacian.precondition(vector, 0); });
+             return array_of(vector);
+           })
       .def("approach_least_vector", [](const Laplacian& laplacian, const Reals& start,
                                        double relative, double absolute, int iterations) {
         return array_of(interruptible([&, vector = vector_of(start)](auto& cancel) {

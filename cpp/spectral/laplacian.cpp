@@ -103,6 +103,7 @@ void Laplacian::factor_tree() {
 
 void Laplacian::precondition(std::span<double> vector, double value) const {
   require_one_per_node(graph_, vector.size());
+  if (elimination_) return elimination_->solve(vector);
   if (!signs_.empty()) {
     // Stopping short of the least entry keeps the search from fixing on one node.
     const double reach = std::min(value, least_diagonal_);

@@ -1,11 +1,13 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 #include <span>
 #include <vector>
 
 #include "graph/signed_graph.hpp"
 #include "runtime/cancellation.hpp"
+#include "spectral/elimination.hpp"
 
 namespace sygno {
 
@@ -34,6 +36,12 @@ class Laplacian {
   // it keeps only the diagonal.
   void precondition(std::span<double> vector, double value) const;
 
+  // From now on, `precondition` uses an approximate factorization of the whole matrix. That costs
+  // dozens of products, and pays where the least eigenvalue is tiny beside the diagonal.
+  void eliminate(Cancellation& cancellation) {
+    if (!elimination_) elimination_.emplace(graph_, diagonal_, scale_, factor_, cancellation);
+  }
+
  private:
   struct Branch {
     Node node, parent;
@@ -56,6 +64,7 @@ class Laplacian {
   int threads_;
   double least_diagonal_ = 0, mean_diagonal_ = 0;
   std::vector<Branch> tree_;  // parents first
+  std::optional<Elimination> elimination_;
   // For a dense graph of unit weights: five entries of a row in each byte, as digits in base 3.
   std::vector<std::uint8_t> signs_;
 };

@@ -3,6 +3,8 @@
 It is the least eigenvector of ``shift * I - A``, which is positive definite.
 """
 
+from functools import partial
+
 import numpy as np
 from numpy.typing import NDArray
 
@@ -18,6 +20,7 @@ _RELATIVE_RESIDUAL = 2e-12  # The vector is the result, and its error is the res
 _NARROW_GAP, _TIED_GAP = 1e-6, 1e-9
 # If the eigenvalue is repeated, about one pair of random starts in 1,500 ends this close together.
 _SAME_VECTOR = 1e-3
+_LEAST_PART = 1e-4  # A part with less of the vector's squared length is only its fringe.
 _ROUGH_RESIDUALS = (1e-5, 1e-8, _RELATIVE_RESIDUAL)
 
 
@@ -68,10 +71,27 @@ def _perron_vector(graph: Graph, diagonal: Reals, start: Reals, threads: int) ->
             return pair.vector
     # A spanning tree that leaves out edges would treat mirror nodes differently.
     is_tree = graph.core.arcs == 2 * (graph.n_nodes - 1)
-    problem = NativeProblem(
-        graph, diagonal, None, _RELATIVE_RESIDUAL, by_tree=is_tree, threads=threads
+    new_problem = partial(
+        NativeProblem, graph, diagonal, None, _RELATIVE_RESIDUAL, by_tree=is_tree, threads=threads
     )
-    return problem.answer(problem.solve(start)).vector
+    problem = new_problem()
+    pair = problem.solve(start)
+    # So do the random factors, which matters only if the vector has parts that hardly touch.
+    if problem.is_factored and _has_bottleneck(graph, pair.vector, problem.size):
+        symmetric = new_problem().persevere(start)
+        if problem.converged(symmetric):
+            pair = symmetric
+    return problem.answer(pair).vector
+
+
+def _has_bottleneck(graph: Graph, vector: Reals, size: float) -> bool:
+    """Tell whether shifting a vector between two of its parts would hardly change its residual."""
+    from scipy.sparse.csgraph import connected_components
+
+    couplings = abs(graph.adjacency_without_loops)
+    couplings.data *= np.repeat(vector, np.diff(couplings.indptr)) * vector[couplings.indices]
+    parts = connected_components(abs(couplings) > _TIED_GAP * size, connection="strong")[1]
+    return np.count_nonzero(np.bincount(parts, vector**2) > _LEAST_PART) > 1
 
 
 def _dominates(graph: Graph, eigenvalue: float) -> bool:

@@ -2,7 +2,7 @@
 
 import threading
 import warnings
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager, nullcontext
 from functools import cached_property
 from typing import Any, NamedTuple, TypeAlias
@@ -16,19 +16,20 @@ from sygno_fast.model import Graph
 from sygno_fast.runtime.threads import one_blas_thread
 
 Reals: TypeAlias = NDArray[np.float64]
-_Operator: TypeAlias = Callable[[Reals], Reals]
 
 # For a tiny eigenvalue, the residual may be as large as the rounding error of the largest degree.
 ROUNDING_RESIDUAL = 1e-14
 BLOCK_SIZE = 4
 LEAST_NODES_FOR_LOBPCG = 5 * BLOCK_SIZE  # SciPy solves anything smaller as a dense matrix.
 
+_TRIAL_ITERATIONS = 24  # These show how small the eigenvalue is.
 _FIRST_ITERATIONS = 400  # This is enough for most graphs that need no factorization.
 _MORE_ITERATIONS = 20_000
-_FACTORED_ITERATIONS = 500
 _BLOCK_ITERATIONS = 100
 _RESTARTS = 4
-_WIDEST_SEPARATOR = 4000  # A cut of this many nodes factors as a dense block in a few seconds.
+# Below these shares of the diagonal, an eigenvalue is worth a factorization: at once, and when the
+# first iterations have failed.
+_TINY_EIGENVALUE, _SMALL_EIGENVALUE = 0.005, 0.1
 _LEAST_NODES_FOR_BLAS_THREADS = 10_000
 
 # Warning filters and BLAS's threads are global, so two threads must not change them at once.
@@ -147,45 +148,30 @@ class Problem:
         Return the least pair, and an upper bound on the gap to the next eigenvalue.
         """
         block = np.column_stack([pair.vector, others])
-        values, vectors, _ = self._lobpcg(
-            self._apply_block, block, self._by_diagonal, self.tolerance(pair), _BLOCK_ITERATIONS
-        )
+        values, vectors, _ = self._lobpcg(block, self.tolerance(pair), _BLOCK_ITERATIONS)
         return self.solve(vectors[:, 0]), float(values[1] - values[0])
 
-    def refine(
-        self, pair: Eigenpair, iterations: int, preconditioner: _Operator | None = None
-    ) -> Eigenpair:
+    def refine(self, pair: Eigenpair, iterations: int) -> Eigenpair:
         """Run LOBPCG from a pair's vector."""
         # The tolerance depends on the eigenvalue, so it is set again as the estimate falls.
         for _ in range(_RESTARTS):
             values, vectors, residuals = self._lobpcg(
-                self._apply_block,
-                pair.vector[:, None],
-                preconditioner or self._by_diagonal,
-                self.tolerance(pair),
-                iterations,
+                pair.vector[:, None], self.tolerance(pair), iterations
             )
             pair = Eigenpair(float(values[0]), vectors[:, 0], float(residuals))
             if self.converged(pair):
                 break
         return pair
 
-    def _lobpcg(
-        self,
-        operator: _Operator,
-        block: Reals,
-        preconditioner: _Operator | None,
-        tolerance: float,
-        iterations: int,
-    ) -> tuple[Reals, Reals, Any]:
+    def _lobpcg(self, block: Reals, tolerance: float, iterations: int) -> tuple[Reals, Reals, Any]:
         """Return the least eigenvalues in ascending order, their vectors and their residuals."""
         from scipy.sparse.linalg import lobpcg
 
         with _lobpcg_settings(len(block)):
             values, vectors, residuals = lobpcg(
-                operator,
+                self._apply_block,
                 np.linalg.qr(block)[0] if block.shape[1] > 1 else block,
-                M=preconditioner,
+                M=self._precondition,
                 tol=0.75 * tolerance,
                 maxiter=iterations,
                 largest=False,
@@ -196,7 +182,7 @@ class Problem:
     def _apply_block(self, block: Reals) -> Reals:
         return np.array([self.apply(vector) for vector in block.T]).T
 
-    def _by_diagonal(self, block: Reals) -> Reals:
+    def _precondition(self, block: Reals) -> Reals:
         return block / self._diagonal[:, None]
 
     @cached_property
@@ -224,6 +210,7 @@ class NativeProblem(Problem):
         threads: int,
     ) -> None:
         super().__init__(graph, diagonal, scale, relative)
+        self.is_factored = False
         self._laplacian = _core.Laplacian(
             graph.core,
             self._diagonal,
@@ -243,56 +230,33 @@ class NativeProblem(Problem):
         return self.measure(self._laplacian.approach_least_vector(start, *tolerances, iterations))
 
     def solve(self, start: Reals) -> Eigenpair:
-        pair = self.approach(start, self._relative)
-        if self.converged(pair):
-            return pair
-        if self._factors_cheaply:
-            return self.refine(pair, _FACTORED_ITERATIONS, self._inverse)
-        return self.approach(pair.vector, self._relative, _MORE_ITERATIONS)
+        """Iterate on one vector, and factor the matrix once that promises to be faster."""
+        pair = self.approach(start, self._relative, _TRIAL_ITERATIONS)
+        if not self.converged(pair):
+            # The factors save more steps the smaller the eigenvalue is beside the diagonal.
+            if pair.value < _TINY_EIGENVALUE * (self._diagonal * pair.vector**2).sum():
+                self._factor()
+            pair = self.approach(pair.vector, self._relative)
+        if not self.converged(pair):
+            if pair.value < _SMALL_EIGENVALUE:
+                self._factor()
+            pair = self.persevere(pair.vector)
+        return pair
+
+    def persevere(self, start: Reals) -> Eigenpair:
+        """Iterate for as long as any graph may need, without starting a factorization."""
+        return self.approach(start, self._relative, _MORE_ITERATIONS)
 
     def solve_block(self, pair: Eigenpair, others: Reals) -> tuple[Eigenpair, float]:
-        if not self._factors_cheaply:
-            return super().solve_block(pair, others)
-        # The least eigenvalues are the inverse's largest, so the rounding error of the heaviest
-        # edges does not drown them there. The inverse is negated and scaled to about -1.
-        block = self._inverse(np.column_stack([pair.vector, others]))
-        unit = 1 / np.abs(block).max()
-        values, vectors, _ = self._lobpcg(
-            lambda vectors: -unit * self._inverse(vectors),
-            block,
-            None,
-            self._relative,
-            _FACTORED_ITERATIONS,
-        )
-        pair = self.measure(self._inverse(vectors[:, 0]))
-        gap = unit / values[0] - unit / values[1] if values[1] < 0 else np.inf
-        return pair if self.converged(pair) else self.solve(pair.vector), float(gap)
+        if pair.value < _SMALL_EIGENVALUE:
+            self._factor()
+        return super().solve_block(pair, self._precondition(others))
 
-    @cached_property
-    def _factors_cheaply(self) -> bool:
-        """Whether a sparse factorization is affordable.
+    def _factor(self) -> None:
+        self._laplacian.eliminate()
+        self.is_factored = True
 
-        Rings, grids and trees converge slowly, but factor cheaply because a few nodes cut them.
-        """
-        from scipy.sparse.csgraph import shortest_path
-
-        kernel = _core.Reduction(self._graph.core).kernel
-        if len(kernel.offsets) <= _WIDEST_SEPARATOR:
-            return True
-        steps = shortest_path(abs(self._graph.adjacency_without_loops), unweighted=True, indices=0)
-        return bool(np.bincount(steps.astype(np.intp)).max() <= _WIDEST_SEPARATOR)
-
-    @cached_property
-    def _inverse(self) -> _Operator:
-        from scipy.sparse.linalg import splu
-
-        # A shift within the tolerance keeps the last pivot from cancelling to nothing.
-        shift = sparse.diags_array(0.4 * ROUNDING_RESIDUAL * self._diagonal)
-        factors = splu(
-            (self._matrix + shift).tocsc(),
-            permc_spec="MMD_AT_PLUS_A",
-            diag_pivot_thresh=0,
-            options={"SymmetricMode": True},
-        )
-        solve: _Operator = factors.solve
-        return solve
+    def _precondition(self, block: Reals) -> Reals:
+        if not self.is_factored:
+            return super()._precondition(block)
+        return np.array([self._laplacian.precondition(vector) for vector in block.T]).T
