@@ -66,6 +66,31 @@ def test_no_node_covers_another_and_the_layout_repeats(matrix):
     assert (scene.points == network_scene(sf.as_graph(matrix)).points).all()
 
 
+def test_names_and_their_boxes_go_when_removed_or_out_of_view():
+    def pixels(change):
+        ax = sf.plot.network(sf.Graph.from_edges([("a", "b", 1)]), sf.plot.new_axes(Figure()))
+        ax.figure.set_facecolor("red")
+        change(ax)
+        saved = io.BytesIO()
+        ax.figure.savefig(saved, format="raw")
+        return saved.getvalue()
+
+    def remove(ax):
+        for text in list(ax.texts):
+            text.remove()
+
+    def bare(ax):
+        remove(ax)
+        for boxes in list(ax.artists):
+            boxes.remove()
+
+    def shift(ax):
+        ax.set_ylim(np.add(ax.get_ylim(), 0.52 * np.ptp(ax.get_ylim())))
+
+    assert pixels(remove) == pixels(bare) != pixels(lambda ax: None)
+    assert pixels(shift) == pixels(lambda ax: (shift(ax), bare(ax)))
+
+
 def test_a_large_graph_is_drawn_by_group():
     graph, groups = planted(900, 0.01, n_groups=15)
     scene, (first, second, weights) = network_scene(graph, groups), graph.edge_arrays()

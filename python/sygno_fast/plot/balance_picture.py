@@ -143,8 +143,9 @@ def draw_balance(
         x, y = scene.points[list(boxed)].T
         ax.scatter(x, y, s=130, marker="s", c="none", edgecolors=_INK, zorder=6)
 
-    for line in (ax.axhline, ax.axvline):
-        line(0, color="#555555", linewidth=0.6, zorder=4)
+    style: dict[str, Any] = {"color": "#555555", "linewidth": 0.6, "zorder": 4}
+    ax.add_artist(Line2D([0, 1], [0, 0], transform=ax.get_yaxis_transform(), **style))
+    ax.add_artist(Line2D([0, 0], [0, 1], transform=ax.get_xaxis_transform(), **style))
     ax.spines[:].set_visible(False)
     ax.tick_params("x", labelsize=8, length=3, color="#555555")
     ax.set_yticks([])

@@ -4,8 +4,11 @@ from typing import Any, Literal
 
 import numpy as np
 from matplotlib.axes import Axes
+from matplotlib.collections import PathCollection
 from matplotlib.colors import to_rgba, to_rgba_array
 from matplotlib.lines import Line2D
+from matplotlib.markers import MarkerStyle
+from matplotlib.transforms import IdentityTransform
 from numpy.typing import NDArray
 
 from sygno_fast.plot.edge_layers import MOST_VECTOR_ARCS, add_arcs
@@ -75,22 +78,30 @@ def draw_nodes(
     shown = np.unique(np.column_stack([paint.kinds, points]), axis=0, return_index=True)[1]
     if rim:
         rims = (np.sqrt(areas[shown] if np.ndim(area) else area) + rim) ** 2
-        x, y = points[shown].T
-        ax.scatter(x, y, s=rims, c="white", linewidths=0, zorder=4.5)
+        _add_dots(ax, points[shown], rims, "o", facecolors="white", zorder=4.5)
     for kind, entry in enumerate(paint.entries):
         if entry.count:
             rows = np.sort(shown[paint.kinds[shown] == kind])
             faces = to_rgba_array(entry.color)
             if faint is not None and faint[rows].any():
                 faces = to_rgba_array([entry.color] * len(rows), np.where(faint[rows], FAINT, 1))
-            ax.scatter(
-                points[rows, 0],
-                points[rows, 1],
-                s=(areas[rows] if np.ndim(area) else area) * _AREAS.get(entry.marker, 1),
-                marker=entry.marker,
-                c=faces,
-                linewidths=0,
-                snap=False,  # Squares that are snapped to whole pixels run together.
-                zorder=5,
-            )
+            sizes = (areas[rows] if np.ndim(area) else area) * _AREAS.get(entry.marker, 1)
+            # Squares that are snapped to whole pixels run together.
+            _add_dots(ax, points[rows], sizes, entry.marker, facecolors=faces, snap=False, zorder=5)
     return [node_key(entry) for entry in paint.legend]
+
+
+def _add_dots(ax: Axes, points: NDArray[np.float64], areas: Any, marker: str, **style: Any) -> None:
+    """Add what `Axes.scatter` would, without its slow guessing at the arguments."""
+    shape = MarkerStyle(marker)
+    dots = PathCollection(
+        [shape.get_path().transformed(shape.get_transform())],
+        np.atleast_1d(areas),
+        offsets=points,
+        offset_transform=ax.transData,
+        transform=IdentityTransform(),
+        linewidths=0,
+        **style,
+    )
+    ax.add_collection(dots, autolim=False)
+    ax.update_datalim(points)

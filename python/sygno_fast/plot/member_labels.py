@@ -7,9 +7,8 @@ from matplotlib.axes import Axes
 from numpy.typing import NDArray
 
 from sygno_fast.model import DiGraph, Graph, Votes
-from sygno_fast.plot.style import AS_TEXT
+from sygno_fast.plot.labels import Label, Lettering, inside_boxes
 
-_LABEL_POINTS = 8
 _LONGEST_LABEL = 32
 _NODE_CLEARANCE = 3.0
 # The leader lines to try, shortest first, in points from a node to the near corner of its text.
@@ -43,14 +42,6 @@ def short_name(roster: Graph | DiGraph | Votes, row: int, name: str) -> str:
     return name if len(name) <= _LONGEST_LABEL else name[: _LONGEST_LABEL - 1] + "…"
 
 
-def inside_boxes(
-    points: NDArray[np.float64], centres: NDArray[np.float64], half_sizes: NDArray[np.float64]
-) -> NDArray[np.bool_]:
-    """Tell which points lie in which boxes, with a row for each point."""
-    x, y = (np.abs(points[:, axis, None] - centres[:, axis]) for axis in (0, 1))
-    return np.asarray((x < half_sizes[:, 0]) & (y < half_sizes[:, 1]))
-
-
 def add_labels(
     ax: Axes, points: NDArray[np.float64], texts: Mapping[int, str], bold: Collection[int]
 ) -> None:
@@ -62,8 +53,9 @@ def add_labels(
     # Each obstacle is a box with a centre and a half size. At first the obstacles are the nodes.
     centres = np.unique(nodes.round(), axis=0)
     half_sizes = np.full(centres.shape, _NODE_CLEARANCE)
+    lettering, labels = Lettering(), []
     for row, text in texts.items():
-        half = np.array([(0.32 if row in bold else 0.28) * len(text) + 0.3, 0.8]) * _LABEL_POINTS
+        half = lettering.half_size(text, row in bold)
         spots = nodes[row] + _LEADERS + np.sign(_LEADERS) * half
         overlaps = inside_boxes(spots, centres, half + half_sizes).sum(axis=1)
         outside = ((spots < half) | (spots > room - half)).any(axis=1)
@@ -73,27 +65,9 @@ def add_labels(
         along_leader = nodes[row] + np.linspace(0, 1, 8)[:, None] * leader
         centres = np.vstack([centres, spots[best], along_leader])
         half_sizes = np.vstack([half_sizes, half, np.ones_like(along_leader)])
-        rightwards, upwards = leader > 0
-        ax.annotate(
-            text,
-            tuple(points[row]),
-            xytext=tuple(leader),
-            textcoords="offset points",
-            ha="left" if rightwards else "right",
-            va="bottom" if upwards else "top",
-            fontsize=_LABEL_POINTS,
-            fontweight="bold" if row in bold else "normal",
-            color="#222222",
-            **AS_TEXT,
-            zorder=8,
-            bbox={"boxstyle": "round,pad=0.2", "facecolor": "white", "linewidth": 0, "alpha": 0.9},
-            arrowprops={
-                "arrowstyle": "-",
-                "color": "#222222",
-                "linewidth": 0.6,
-                "shrinkA": 0,
-                "shrinkB": 6 if row in bold else 2,
-                "patchA": None,
-                "relpos": (not rightwards, not upwards),
-            },
-        ).set_in_layout(False)
+        # The line starts at the dot's rim or at the box around it, and ends on the text's box.
+        length = np.linalg.norm(leader)
+        ends = np.outer([(6 if row in bold else 2) / length, 1], leader)
+        ends[1] += np.sign(leader)
+        labels.append(Label(text, row in bold, points[row], spots[best] - nodes[row], half, ends))
+    lettering.write(ax, labels)

@@ -1,18 +1,13 @@
 """Names beside the circles of a network, each clear of the others."""
 
 from collections.abc import Collection, Mapping
-from functools import cache
 
 import numpy as np
 from matplotlib.axes import Axes
-from matplotlib.font_manager import FontProperties, findfont, get_font
 from numpy.typing import NDArray
 
-from sygno_fast.plot.member_labels import inside_boxes
-from sygno_fast.plot.style import AS_TEXT
+from sygno_fast.plot.labels import Label, Lettering, inside_boxes
 
-_POINTS = 8
-_INK = "#222222"
 _ANGLES = np.radians([0, 180, 90, 270, 30, 150, 330, 210, 60, 120, 300, 240])
 _GAPS = np.array([1.5, 9, 17, 27, 37, 47, 57, 67])  # In points, from a circle to its name.
 _DIRECTIONS = np.tile(np.column_stack([np.cos(_ANGLES), np.sin(_ANGLES)]), (len(_GAPS), 1))
@@ -43,11 +38,9 @@ def name_circles(
     circles = (ax.transData.transform(centres) - ax.bbox.min) * scale
     radii, room = radii * points_per_unit(ax), np.asarray(ax.bbox.size) * scale
     taken, taken_halves = np.empty((0, 2)), np.empty((0, 2))
-    plain, heavy = (FontProperties(size=_POINTS, weight=weight) for weight in ("normal", "bold"))
-    corner, to_data = ax.bbox.min, ax.transData.inverted().transform
+    lettering, labels = Lettering(), []
     for row, text in texts.items():
-        font = heavy if row in bold else plain
-        half = _half_size(text, findfont(font))
+        half = lettering.half_size(text, row in bold)
         anchors = circles[row] + _DIRECTIONS * (radii[row] + _SPOT_GAPS[:, None])
         spots = anchors + _SIDES * half
         blocked = inside_boxes(spots, taken, half + taken_halves).any(axis=1)
@@ -69,38 +62,13 @@ def name_circles(
         costs = _SPOT_GAPS + _COST_OF_COVERING * covered - _GAIN_OUTSIDE * outwards
         best = np.argmin(np.where(blocked, np.inf, costs))
         taken, taken_halves = np.vstack([taken, spots[best]]), np.vstack([taken_halves, half])
+        ends = None
         if _SPOT_GAPS[best] > _GAPS[0]:
             leader = np.linspace(circles[row] + _DIRECTIONS[best] * radii[row], anchors[best], 8)
-            x, y = to_data(leader[[0, -1]] / scale + corner).T
-            ax.plot(x, y, color=_INK, linewidth=0.5, zorder=7, scalex=False, scaley=False)
+            ends = leader[[0, -1]] - circles[row]
             taken = np.vstack([taken, leader])
             taken_halves = np.vstack([taken_halves, np.ones_like(leader)])
-        x, y = to_data(spots[best] / scale + corner)
-        ax.text(
-            x,
-            y,
-            text,
-            ha="center",
-            va="center",
-            fontproperties=font,
-            color=_INK,
-            zorder=8,
-            bbox={"pad": 0.8, "facecolor": "white", "linewidth": 0, "alpha": 0.85},
-            in_layout=False,
-            **AS_TEXT,
+        labels.append(
+            Label(text, row in bold, centres[row], spots[best] - circles[row], half, ends)
         )
-
-
-def _half_size(text: str, font_file: str) -> NDArray[np.float64]:
-    """Measure a text with its margin."""
-    lines = text.split("\n")
-    width = max(sum(_advance(letter, font_file) for letter in line) for line in lines)
-    return np.array([0.53 * width + 1.5, 0.6 * _POINTS * len(lines) + 0.8])
-
-
-@cache
-def _advance(letter: str, font_file: str) -> float:
-    """Return a letter's width in points. Adding these is much faster than laying out a line."""
-    face = get_font(font_file)
-    face.set_size(_POINTS, 72)
-    return face.load_glyph(face.get_char_index(ord(letter))).linearHoriAdvance / 2**16
+    lettering.write(ax, labels)
