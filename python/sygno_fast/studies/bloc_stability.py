@@ -125,7 +125,7 @@ def _replicates(
             rng=random,
             threads=1,
         )
-        found, rows = blocs(supported(clustering)), np.array(graph.nodes)
+        found, rows = blocs(supported(clustering, method.k)), np.array(graph.nodes)
         if _are_distinct(found):
             yield _Replicate(found.n_groups, rows, _stayed(estimate[rows], found.labels))
         else:

@@ -241,7 +241,7 @@ def cluster(
     }
     ks = None if sweep is None else range(1, whole_number("sweep", sweep, least=1, most=1000) + 1)
     clusterings = {
-        period: supported(correlation_clustering(graph, k=k, blocks=blocks, **search))
+        period: supported(correlation_clustering(graph, k=k, blocks=blocks, **search), k)
         for period, graph in with_progress(graphs.items(), "periods", len(graphs), progress)
     }
     flows = match_groups(clusterings)

@@ -14,7 +14,7 @@ from sygno_fast.studies.blocs import Blocs, blocs
 from sygno_fast.studies.grouping_network import network_for_groups
 from sygno_fast.studies.help import with_shared_help
 from sygno_fast.studies.phrases import headline
-from sygno_fast.studies.real_groups import fewer_groups
+from sygno_fast.studies.real_groups import groups_in_votes
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -153,7 +153,7 @@ def communities(
         found = METHODS[method](graph, resolution=1 if resolution is None else resolution, **search)
         # Whoever chooses a resolution or an objective gets the groups that maximise it.
         by_default = resolution is None and objective == "modularity"
-        if by_default and (labels := fewer_groups(found)) is not None:
+        if by_default and (labels := groups_in_votes(found)) is not None:
             found = relabelled(found, labels)
     else:
         found = find_resolution(graph, min_communities, method=method, **search)

@@ -105,6 +105,11 @@ def separation_of(tally: Tally, evidence: Evidence) -> Separation:
     )
 
 
+def gap_of(tally: Tally) -> float:
+    """Return the gap between groups that have not been tested."""
+    return separation_of(tally, Evidence(1.0, 0, scant=True, own_rates=False)).gap
+
+
 def verdict_on(sizes: NDArray[np.intp], separation: Separation | None) -> Verdict:
     """Judge groups of these sizes. Those of a graph without votes are judged by size alone."""
     if separation and not separation.distinct:
@@ -121,18 +126,30 @@ def verdict_on(sizes: NDArray[np.intp], separation: Separation | None) -> Verdic
     return Verdict.LOPSIDED if others < LEAST_SHARE * sizes.sum() else Verdict.DIVIDED
 
 
+def _halves(ballots: Ballots) -> tuple[Ballots, Ballots]:
+    """Deal the contested roll calls at random, since an agenda may alternate between two kinds."""
+    columns = np.random.default_rng(0).permutation(np.flatnonzero(ballots.contested))
+    return ballots.on(np.sort(columns[::2])), ballots.on(np.sort(columns[1::2]))
+
+
+def chance_of_groups(ballots: Ballots, find_groups: Callable[[Ballots], _Labels]) -> float:
+    """Return the p of `weigh_evidence`, at under half the work."""
+    if ballots.contested.sum() < 2:
+        return 1.0
+    fitted, held_out = _halves(ballots)
+    return _chance_of(held_out.tally(find_groups(fitted)))
+
+
 def weigh_evidence(ballots: Ballots, find_groups: Callable[[Ballots], _Labels]) -> Evidence:
     """Find groups in half of the contested roll calls, and test them on the other half.
 
-    Groups that were fitted to the roll calls that test them would pass even in noise. The halves
-    are random, since an agenda may alternate between two kinds of question.
+    Groups that were fitted to the roll calls that test them would pass even in noise.
     """
     contested = ballots.contested
-    columns = np.flatnonzero(contested)
-    if len(columns) < 2:
-        return Evidence(1.0, len(columns), scant=True, own_rates=False)
-    columns = np.random.default_rng(0).permutation(columns)
-    halves = ballots.on(np.sort(columns[::2])), ballots.on(np.sort(columns[1::2]))
+    count = int(contested.sum())
+    if count < 2:
+        return Evidence(1.0, count, scant=True, own_rates=False)
+    halves = _halves(ballots)
     labels = find_groups(halves[0])
     p = _chance_of(halves[1].tally(labels))
     cast = ballots.score(contested, contested)
@@ -146,7 +163,7 @@ def weigh_evidence(ballots: Ballots, find_groups: Callable[[Ballots], _Labels]) 
             and _follow_from(rates, halves[0], find_groups(halves[1]))
         )
     scant = np.median(cast) < ENOUGH_VOTES or ballots.n_members < _FEWEST_MEMBERS
-    return Evidence(p, len(columns), bool(scant), own_rates)
+    return Evidence(p, count, bool(scant), own_rates)
 
 
 def _chance_of(tally: Tally) -> float:
