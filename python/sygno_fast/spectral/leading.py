@@ -90,8 +90,9 @@ def _has_bottleneck(graph: Graph, vector: Reals, size: float) -> bool:
 
     couplings = abs(graph.adjacency_without_loops)
     couplings.data *= np.repeat(vector, np.diff(couplings.indptr)) * vector[couplings.indices]
-    parts = connected_components(abs(couplings) > _TIED_GAP * size, connection="strong")[1]
-    return np.count_nonzero(np.bincount(parts, vector**2) > _LEAST_PART) > 1
+    firm = (abs(couplings) > _TIED_GAP * size).astype(np.float64)
+    parts = connected_components(firm, connection="strong")[1]
+    return bool(np.count_nonzero(np.bincount(parts, vector**2) > _LEAST_PART) > 1)
 
 
 def _dominates(graph: Graph, eigenvalue: float) -> bool:
