@@ -71,9 +71,10 @@ class _LabelText(Text):
     """A text that follows its point out of view, as matplotlib's slower Annotation does."""
 
     def __init__(self, ax: Axes, label: Label, font: FontProperties) -> None:
-        right, up = label.centre / 72
+        (x, y), (right, up) = label.point, label.centre / 72
         super().__init__(
-            *label.point,
+            x,
+            y,
             label.text,
             color=_INK,
             horizontalalignment="center",
@@ -110,7 +111,7 @@ class _BoxesAndLeaders(Artist):
         self.set_in_layout(False)
 
     def draw(self, renderer: RendererBase) -> None:
-        scale = renderer.points_to_pixels(1.0)
+        scale = np.asarray(renderer.points_to_pixels(1.0))
         places = ((text.label, text.point_in_view()) for text in self._texts)
         shown = [(label, point) for label, point in places if point is not None]
         context, in_pixels = renderer.new_gc(), IdentityTransform()
