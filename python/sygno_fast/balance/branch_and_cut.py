@@ -28,7 +28,7 @@ from sygno_fast.balance.cycle_relaxation import (
     floors_of,
 )
 from sygno_fast.model import Graph
-from sygno_fast.model.graph import contradicts
+from sygno_fast.model.groupings import contradicts
 
 _Reals = NDArray[np.float64]
 _Camps = NDArray[np.int8]

@@ -15,7 +15,7 @@ from sygno_fast.balance.semidefinite import semidefinite_bound, semidefinite_sec
 from sygno_fast.model import DiGraph, Graph, GraphLike, Partition, as_graph_or_digraph, read_only
 from sygno_fast.model.digraph import folded
 from sygno_fast.model.edges import OpposedArcs
-from sygno_fast.model.graph import contradicts
+from sygno_fast.model.groupings import contradicts
 from sygno_fast.model.partition import start_groups
 from sygno_fast.model.records import rows_by_group
 from sygno_fast.runtime import (

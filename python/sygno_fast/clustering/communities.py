@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 from sygno_fast.clustering.objective import OBJECTIVES, definition_of
 from sygno_fast.clustering.runs import Run, best_run
 from sygno_fast.model import GraphLike, Partition, as_graph, read_only
+from sygno_fast.model.groupings import group_numbers
 from sygno_fast.model.records import counted, largest_first
 from sygno_fast.runtime import (
     DEFAULT_SEED,
@@ -141,7 +142,7 @@ def modularity(
     0.5
     """
     graph = as_graph(graph)
-    groups, resolution = graph.group_numbers(labels), amount("resolution", resolution)
+    groups, resolution = group_numbers(graph, labels), amount("resolution", resolution)
     # The columns are those of GroupWeights. Summing them as one matrix keeps small calls fast.
     sums = graph.core.group_weights(groups, int(groups.max(initial=0)) + 1)
     if graph.loops.any():

@@ -2,7 +2,7 @@
 
 from collections.abc import Hashable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
-from typing import TYPE_CHECKING, Any, NamedTuple, Self, TypeAlias
+from typing import TYPE_CHECKING, Any, Self
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -19,8 +19,6 @@ from sygno_fast.model.records import (
     Attributes,
     counted,
     hashable_values,
-    in_order_of,
-    number_groups,
     read_only,
     unique_names,
 )
@@ -29,24 +27,12 @@ if TYPE_CHECKING:
     import pandas as pd
 
 
-Contradictions: TypeAlias = _core.Contradictions
-
-
 class DisconnectedError(ValueError):
     """A graph is in pieces. Its one argument is the cause, to which the message adds a way out."""
 
     def __str__(self) -> str:
         advice = "use Graph.largest_component(), as in as_graph(graph).largest_component()"
         return f"{self.args[0]}; {advice}"
-
-
-class GroupWeights(NamedTuple):
-    """The absolute weight at each group's nodes. An edge inside a group counts at both ends."""
-
-    positive_inside: NDArray[np.float64]
-    negative_inside: NDArray[np.float64]
-    positive_outside: NDArray[np.float64]
-    negative_outside: NDArray[np.float64]
 
 
 @dataclass(frozen=True, eq=False, repr=False, kw_only=True)
@@ -182,37 +168,6 @@ class Graph(SignedNetwork):
         """Each node's sum of absolute weights, without its self-loop."""
         return self.core.absolute_degrees()
 
-    def contradictions(self, groups: NDArray[np.int32]) -> Contradictions:
-        """Count each node's edges that contradict a grouping.
-
-        Parameters
-        ----------
-        groups : ndarray of int32
-            Each node's group. A negative number leaves the node and its edges out.
-
-        Returns
-        -------
-        Contradictions
-            The arrays ``positive_across`` and ``negative_within``, with a count for each node.
-        """
-        return self.core.count_contradictions(groups)
-
-    def group_weights(self, groups: NDArray[np.int32]) -> GroupWeights:
-        """Sum the absolute weight inside and around each group, without the self-loops.
-
-        Parameters
-        ----------
-        groups : ndarray of int32
-            Each node's group, numbered from 0.
-
-        Returns
-        -------
-        GroupWeights
-            The positive and the negative weight inside and outside each group. An edge inside a
-            group counts at both ends.
-        """
-        return GroupWeights(*self.core.group_weights(groups, int(groups.max(initial=0)) + 1).T)
-
     @property
     def total_weight(self) -> float:
         """The sum of the edges' absolute weights, without the self-loops."""
@@ -306,32 +261,6 @@ class Graph(SignedNetwork):
         if keep.sum() < len(wanted):
             raise ValueError(f"the graph has no node {min(wanted - set(self.nodes), key=str)!r}")
         return self.keep_nodes(keep, "outside the subgraph")
-
-    def group_numbers(
-        self, labels: Iterable[Hashable] | Mapping[Hashable, Hashable]
-    ) -> NDArray[np.int32]:
-        """Turn labels of any type into group numbers.
-
-        Parameters
-        ----------
-        labels : iterable or mapping
-            Each node's label, in the order of the nodes or keyed by node.
-
-        Returns
-        -------
-        ndarray of int32
-            Each node's group, from 0 and less than the number of nodes. Numbers may be skipped.
-        """
-        given = in_order_of(self.nodes, labels)
-        if isinstance(given, np.ndarray) and given.dtype.kind in "iu" and given.ndim == 1:
-            in_range = len(given) and given.min() >= 0 and given.max() < len(given)
-            numbers = given if in_range else np.unique(given, return_inverse=True)[1]
-            numbers = numbers.astype(np.int32)
-        else:
-            numbers = number_groups(hashable_values(given))
-        if len(numbers) != self.n_nodes or (numbers < 0).any():
-            raise ValueError(f"each of the graph's {self.n_nodes:,} nodes needs a label")
-        return numbers
 
     def require_connected(self, why: str) -> NDArray[np.int8]:
         """Raise a ValueError if the graph is empty or disconnected.
@@ -433,14 +362,3 @@ class Graph(SignedNetwork):
 
     def __repr__(self) -> str:
         return f"Graph({counted(self.n_nodes, 'nodes')}, {counted(self.n_edges, 'edges')})"
-
-
-def contradicts(
-    groups: NDArray[np.integer],
-    first: NDArray[np.int32],
-    second: NDArray[np.int32],
-    weights: NDArray[np.float64],
-) -> NDArray[np.bool_]:
-    """Return which edges are positive across groups, or negative within one."""
-    contrary: NDArray[np.bool_] = (groups.take(first) == groups.take(second)) != (weights > 0)
-    return contrary

@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 
 from sygno_fast.model.export import node_frame
 from sygno_fast.model.graph import Graph
+from sygno_fast.model.groupings import group_numbers
 from sygno_fast.model.records import Tabular
 
 if TYPE_CHECKING:
@@ -105,4 +106,4 @@ def start_groups(
     """Return each node's group number in the result or labels that a search is to start from."""
     if isinstance(start, Partition):
         start = dict(zip(start.graph.nodes, start.labels.tolist(), strict=True))
-    return graph.group_numbers(start)
+    return group_numbers(graph, start)

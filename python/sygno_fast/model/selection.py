@@ -1,9 +1,8 @@
-"""The masks with which `Votes.filter` selects members and roll calls."""
+"""How `Votes.filter` selects members and roll calls."""
 
 import datetime
-from collections import Counter
-from collections.abc import Hashable, Iterable, Sequence
-from typing import TYPE_CHECKING, Any, TypeAlias
+from collections.abc import Iterable, Mapping, Sequence
+from typing import TYPE_CHECKING, Any, TypeAlias, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
@@ -16,6 +15,40 @@ if TYPE_CHECKING:
 
 Day: TypeAlias = datetime.date | str
 _Mask: TypeAlias = NDArray[np.bool_]
+_Votes = TypeVar("_Votes", bound="Votes")
+
+
+def chosen_rollcalls(
+    votes: _Votes,
+    since: Day | None,
+    until: Day | None,
+    where: Mapping[str, Any],
+    min_minority: float,
+) -> _Votes:
+    """Keep the roll calls that meet each condition in turn, with a note on the others."""
+    if since is not None or until is not None:
+        votes = votes.keep_rollcalls(rollcalls_between(votes, since, until), "outside the dates")
+    for name, wanted in where.items():
+        keep = matching(rollcall_values(votes, name), wanted)
+        votes = votes.keep_rollcalls(keep, f"their {name} was not asked for")
+    if min_minority:
+        keep = contested_rollcalls(votes.casts, min_minority)
+        reason = f"the minority had under {min_minority * 100:g}% of the votes"
+        votes = votes.keep_rollcalls(keep, reason)
+    return votes
+
+
+def chosen_members(votes: _Votes, min_attendance: float, members: Any, parties: Any) -> _Votes:
+    """Keep the members who meet each condition in turn, and list the others as dropped."""
+    if min_attendance:
+        keep = attending_members(votes.casts, min_attendance)
+        reason = f"present on under {min_attendance * 100:g}% of the roll calls"
+        votes = votes.keep_members(keep, reason)
+    if members is not None:
+        votes = votes.keep_members(members_with_names(votes, members), "not asked for")
+    if parties is not None:
+        votes = votes.keep_members(members_in_parties(votes, parties), "of another party")
+    return votes
 
 
 def _normalized(value: object) -> str:
@@ -114,14 +147,3 @@ def attending_members(casts: NDArray[np.uint8], min_attendance: float) -> _Mask:
     attendance = was_present(casts).sum(axis=1) / max(casts.shape[1], 1)
     keep: _Mask = attendance >= share("min_attendance", min_attendance, 1)
     return keep
-
-
-def main_party(history: Sequence[Hashable], casts: NDArray[np.uint8]) -> Hashable:
-    """Return the party under which a member cast most votes.
-
-    `history` has their party on each roll call. A tie goes to the party that it lists most often,
-    and then to the earliest.
-    """
-    voted = Counter(history[column] for column in np.flatnonzero(took_side(casts)).tolist())
-    entries = Counter(party for party in history if party is not None)
-    return max(entries, key=lambda party: (voted[party], entries[party]), default=None)

@@ -8,7 +8,8 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from sygno_fast.model import selection
-from sygno_fast.model.casts import Cast, Codes, decode_matrix, took_side
+from sygno_fast.model.casts import Codes, decode_matrix, took_side
+from sygno_fast.model.member_records import main_party, merged_casts
 from sygno_fast.model.records import (
     Attributes,
     Roster,
@@ -226,30 +227,8 @@ class Votes(Roster):
         ('2 roll calls were dropped: the minority had under 2.5% of the votes',)
         """
         require_type("where", where, Mapping | None, "a dict such as {'year': 2015}")
-        votes = self
-        if since is not None or until is not None:
-            votes = votes.keep_rollcalls(
-                selection.rollcalls_between(votes, since, until), "outside the dates"
-            )
-        for name, wanted in (where or {}).items():
-            keep = selection.matching(selection.rollcall_values(votes, name), wanted)
-            votes = votes.keep_rollcalls(keep, f"their {name} was not asked for")
-        if min_minority:
-            keep = selection.contested_rollcalls(votes.casts, min_minority)
-            reason = f"the minority had under {min_minority * 100:g}% of the votes"
-            votes = votes.keep_rollcalls(keep, reason)
-        if min_attendance:
-            keep = selection.attending_members(votes.casts, min_attendance)
-            reason = f"present on under {min_attendance * 100:g}% of the roll calls"
-            votes = votes.keep_members(keep, reason)
-        if members is not None:
-            votes = votes.keep_members(
-                selection.members_with_names(votes, members), "not asked for"
-            )
-        if parties is not None:
-            votes = votes.keep_members(
-                selection.members_in_parties(votes, parties), "of another party"
-            )
+        votes = selection.chosen_rollcalls(self, since, until, where or {}, min_minority)
+        votes = selection.chosen_members(votes, min_attendance, members, parties)
         if 0 in votes.shape:
             reasons = (
                 *votes.notes[len(self.notes) :],
@@ -333,19 +312,7 @@ class Votes(Roster):
         [2]
         """
         require_type("same", same, Mapping, "a dict from each old id to the one that stays")
-        casts, rows = self.casts.copy(), {member: row for row, member in enumerate(self.members)}
-        for old, new in same.items():
-            if old not in rows or not isinstance(new, Hashable) or new not in rows or new in same:
-                raise ValueError(
-                    f"cannot merge {old!r} into {new!r}: both must be members, and {new!r} must "
-                    "not itself be merged into another id"
-                )
-            given, kept = casts[rows[old]], casts[rows[new]]
-            clash = selection.was_present(given) & selection.was_present(kept) & (given != kept)
-            if clash.any():
-                rollcall = self.rollcalls[int(clash.argmax())]
-                raise ValueError(f"{old!r} and {new!r} vote differently on roll call {rollcall!r}")
-            np.copyto(kept, given, where=selection.was_present(given) | (kept == Cast.NOT_MEMBER))
+        casts = merged_casts(self, same)
         keep = np.array([member not in same for member in self.members])
         return replace(self, casts=read_only(casts)).keep_members(keep, "merged into another id")
 
@@ -383,7 +350,7 @@ class Votes(Roster):
         parties = list(self.attributes["party"])
         for row, member in enumerate(self.members):
             if member in self.party_history:
-                main = selection.main_party(self.party_history[member], self.casts[row])
+                main = main_party(self.party_history[member], self.casts[row])
                 parties[row] = parties[row] if main is None else main
         return replace(self, attributes=Attributes({**self.attributes, "party": parties}))
 

@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from sygno_fast.model import number_groups
-from sygno_fast.model.graph import contradicts
+from sygno_fast.model.groupings import contradicts
 from sygno_fast.plot.layout import arcs, extent, stack
 from sygno_fast.plot.member_labels import short_name
 from sygno_fast.plot.palette import EDGE_COLORS, EdgeColors

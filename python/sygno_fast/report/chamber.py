@@ -10,6 +10,7 @@ from typing import Any
 import numpy as np
 
 from sygno_fast.model import Attributes, Graph
+from sygno_fast.model.groupings import group_weights
 from sygno_fast.model.records import counted
 from sygno_fast.report.blocks import (
     Block,
@@ -137,7 +138,7 @@ def _findings(result: Polarization) -> Iterator[str]:
     if not graph.n_negative_edges:
         yield "No edge is negative."
     elif result.divided:
-        positive = graph.group_weights(np.zeros(graph.n_nodes, np.int32)).positive_inside[0]
+        positive = group_weights(graph, np.zeros(graph.n_nodes, np.int32)).positive_inside[0]
         yield against_one_camp(positive / 2 / graph.total_weight)
 
 

@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 from sygno_fast.clustering.correlation import Clustering, correlation_clustering, partition_cost
 from sygno_fast.model import Graph, GraphLike, Partition, as_graph, read_only
 from sygno_fast.model.ballots import Ballots
+from sygno_fast.model.groupings import group_numbers, group_weights
 from sygno_fast.model.lookup import require_member
 from sygno_fast.model.records import counted, largest_first
 from sygno_fast.model.votes import numbered_votes
@@ -263,7 +264,7 @@ class Blocs(Partition):
 
     @cached_property
     def _positive_shares(self) -> tuple[NDArray[np.float64], NDArray[np.float64]]:
-        sums = self.graph.group_weights(self.labels)
+        sums = group_weights(self.graph, self.labels)
         with np.errstate(invalid="ignore"):
             return (
                 sums.positive_inside / (sums.positive_inside + sums.negative_inside),
@@ -348,5 +349,5 @@ def blocs(
             )
         partition, labels = partition.graph, partition.labels
     graph = graph_with_nodes(partition)
-    numbers = read_only(largest_first(graph.group_numbers(labels)))
+    numbers = read_only(largest_first(group_numbers(graph, labels)))
     return Blocs(graph=graph, labels=numbers, relaxed=relaxed)

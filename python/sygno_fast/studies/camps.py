@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 
 from sygno_fast.balance import AlgebraicConflict, Frustration
 from sygno_fast.model import Partition, number_groups, read_only
-from sygno_fast.model.graph import Contradictions, contradicts
+from sygno_fast.model.groupings import Contradictions, contradicts, count_contradictions
 from sygno_fast.model.lookup import require_member
 from sygno_fast.networks.attendance import contested_votes, least_votes
 from sygno_fast.runtime import as_list, whole_number
@@ -357,12 +357,12 @@ class Polarization(Partition):
 
     @cached_property
     def _frustrated(self) -> Contradictions:
-        return self.graph.contradictions(self.labels)
+        return count_contradictions(self.graph, self.labels)
 
     @cached_property
     def _against_party(self) -> Contradictions | None:
         known = (self._parties >= 0).any()
-        return self.graph.contradictions(self._parties) if known else None
+        return count_contradictions(self.graph, self._parties) if known else None
 
     @property
     def balance_summary(self) -> str:

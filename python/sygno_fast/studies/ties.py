@@ -9,7 +9,7 @@ from sygno_fast.model import DiGraph, Graph
 from sygno_fast.model.ballots import Ballots
 from sygno_fast.model.casts import signs_of
 from sygno_fast.model.digraph import tie_arrays
-from sygno_fast.model.graph import contradicts
+from sygno_fast.model.groupings import contradicts
 from sygno_fast.model.votes import numbered_votes
 from sygno_fast.networks import agreement
 from sygno_fast.networks.attendance import least_votes
