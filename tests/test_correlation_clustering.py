@@ -205,3 +205,39 @@ def test_a_bad_start(options, message):
 def test_blocs_keep_the_objective_of_their_clustering(relaxed):
     result = sf.correlation_clustering(np.eye(4) - 1, k=2, relaxed=relaxed)
     assert sf.blocs(result).relative_imbalance() == result.relative == (0 if relaxed else 1 / 3)
+
+
+@pytest.mark.parametrize("weights", ORDINARY)
+@pytest.mark.parametrize("seed", range(4))
+def test_triangles_bound_a_large_dense_graph_as_a_plain_greedy_packing_does(weights, seed):
+    matrix = random_matrix(160 + seed, 0.95, weights, seed)
+    unspent, packed = np.abs(matrix), 0
+    for u, v in np.argwhere(np.triu(matrix) < 0):
+        for w in np.flatnonzero((matrix[[u, v]] > 0).all(axis=0) & unspent[[u, v]].all(axis=0)):
+            share = min(unspent[u, v], unspent[u, w], unspent[v, w])
+            unspent[[u, u, w, v, w], [v, w, u, w, v]] -= share
+            packed += share
+    result = sf.correlation_clustering(matrix, effort=0.05)
+    assert packed * (1 - 1e-12) <= result.lower_bound < result.value
+
+
+@pytest.mark.parametrize("options", [{}, {"k": 4, "relaxed": True}, {"blocks": [[1, 1], [1, -1]]}])
+@pytest.mark.parametrize("density", [0.02, 0.5])
+def test_a_value_to_stop_at_gives_one_answer_at_any_thread_count(options, density):
+    matrix = random_matrix(300, density, "real")
+    least = sf.correlation_clustering(matrix, **options).value
+    for target in 1.03 * least, 1.3 * least:
+        one, other = (
+            sf.correlation_clustering(matrix, stop_at=target, threads=t, **options) for t in (1, 4)
+        )
+        assert one.value <= target
+        np.testing.assert_array_equal(one.labels, other.labels)
+
+
+def test_a_noisy_grid_comes_close_to_its_bound():
+    rng, line = np.random.default_rng(0), np.eye(50, k=1)
+    upper = np.kron(line, np.eye(50)) + np.kron(np.eye(50), line)
+    camps = rng.choice([-1, 1], len(upper))
+    upper *= np.outer(camps, camps) * rng.choice([-1, 1], upper.shape, p=[0.15, 0.85])
+    result = sf.correlation_clustering(upper + upper.T)
+    assert result.lower_bound <= result.value <= 1.01 * result.lower_bound

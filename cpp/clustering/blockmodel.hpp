@@ -35,19 +35,14 @@ class BlockSearch {
   }
 
   // Moves each node to its cheapest group, with noise of the size of `temperature` on each cost.
-  bool sweep(double temperature) {
-    bool moved = false;
+  void sweep(double temperature) {
     for (Node u = 0; u < graph_.nodes() && !task_.meter.expired(); ++u) {
       price_groups(u);
-      if (temperature > 0) {
-        for (double& cost : costs_) cost -= temperature * task_.random.exponential();
-      }
+      for (double& cost : costs_) cost -= temperature * task_.random.exponential();
       const auto cheapest = std::ranges::min_element(costs_);
       if (*cheapest >= costs_[labels_[u]] - problem_.rounding) continue;
       place(u, static_cast<Node>(cheapest - costs_.begin()));
-      moved = true;
     }
-    return moved;
   }
 
   // Makes the best exchange of two whole groups' rows of the blockmodel, if any gains. Single moves
@@ -84,8 +79,11 @@ class BlockSearch {
   }
 
   void descend() {
-    while (!task_.meter.expired() && (sweep(0) || exchange_groups())) {
-    }
+    do {
+      for (Node u = 0; u < graph_.nodes(); ++u) wake(u);
+      settle();
+      trail_.clear();
+    } while (!task_.meter.expired() && exchange_groups());
   }
 
   Found found() const {
@@ -115,16 +113,7 @@ class BlockSearch {
     }
     // The piece's neighbours go first, so that they can follow it before it falls back.
     std::ranges::reverse(queue_);
-    while (!queue_.empty()) {
-      const Node u = queue_.front();
-      queue_.pop_front();
-      price_groups(u);
-      const auto cheapest = std::ranges::min_element(costs_);
-      if (*cheapest < costs_[labels_[u]] - problem_.rounding)
-        cost += move(u, static_cast<Node>(cheapest - costs_.begin()));
-      waiting_[u] = false;
-    }
-    if (cost > problem_.rounding) {
+    if (cost + settle() > problem_.rounding) {
       for (const auto& [u, group] : trail_ | std::views::reverse) place(u, group);
     }
     trail_.clear();
@@ -133,6 +122,21 @@ class BlockSearch {
  private:
   void wake(Node u) {
     if (!std::exchange(waiting_[u], true)) queue_.push_back(u);
+  }
+
+  // Moves waiting nodes to their cheapest groups while there is time, and returns what that cost.
+  double settle() {
+    double cost = 0;
+    while (!queue_.empty() && !task_.meter.expired()) {
+      const Node u = queue_.front();
+      queue_.pop_front();
+      price_groups(u);
+      const auto cheapest = std::ranges::min_element(costs_);
+      if (*cheapest < costs_[labels_[u]] - problem_.rounding)
+        cost += move(u, static_cast<Node>(cheapest - costs_.begin()));
+      waiting_[u] = false;
+    }
+    return cost;
   }
 
   // Moves the node that was last priced, wakes its neighbours, and returns what that cost.
@@ -201,7 +205,7 @@ class BlockSearch {
 class PrescribedPolicy {
  public:
   static constexpr bool kPacksCycles = false, kConfirms = true;
-  static constexpr double kBudget = tuning::kBlockBudget;
+  static constexpr double kBudget = tuning::kBlockBudget, kLeastBudget = tuning::kLeastBudget;
   static constexpr std::size_t kTasks = 4;  // The start matters more than the cooling.
 
   explicit PrescribedPolicy(const Problem& problem) : problem_(problem) {
@@ -234,6 +238,9 @@ class PrescribedPolicy {
     for (double done = 0; done < 1; done = cooled())
       search.sweep(hot * (1 - (1 - tuning::kColdPerHot) * done));
     search.descend();
+    if (problem_.options.stop_at) {
+      if (Found found = search.found(); problem_.is_enough(found.value)) return found;
+    }
     for (const auto kicked = task.meter.progress_over(half); kicked() < 1;) search.kick();
     search.descend();
     Found found = search.found();

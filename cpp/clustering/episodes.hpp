@@ -26,13 +26,16 @@ struct Found {
   Labels labels;  // empty until something has been found
   double value = std::numeric_limits<double>::infinity();
   int confirmations = 0;  // how many episodes came to this value on their own, from a fresh start
-  std::optional<Start> origin = {};  // of the first episode that it descends from
+  std::optional<Start> origin = {};  // of the last fresh episode that was the best on its own
+  double blur = 0;  // values that differ by less than this share confirm one another
 
   // Takes the other partition unless it is worse.
   void absorb(Found other, double rounding) {
     if (other.labels.empty()) return;
-    if (other.value < value - rounding) confirmations = 0;
-    if (other.value <= value + rounding) confirmations += other.confirmations;
+    blur = std::max(blur, other.blur);
+    const double margin = std::max(rounding, blur * other.value);
+    if (other.value < value - margin) confirmations = 0;
+    if (other.value <= value + margin) confirmations += other.confirmations;
     if (other.value > value) return;
     labels = std::move(other.labels);
     value = other.value;
@@ -62,6 +65,7 @@ struct Task {
   Meter meter;
   Found best;
   std::uint64_t number = 0;
+  int round = 0;
 
   // Half of the episodes start from the best partition so far, and the rest afresh.
   bool draw_return() { return !best.labels.empty() && random.below(2) == 0; }
@@ -101,7 +105,8 @@ class Episode {
         kDense ? tuning::kDenseSweepWork * graph.nodes() : tuning::sweep_work(graph);
     if (!finished())
       moves.reheat(std::min(tuning::kCoolingShare * work,
-                            tuning::longest_cooling(graph, tuning::kLongestCooling) * sweep));
+                            tuning::longest_cooling(graph, tuning::kLongestCooling) * sweep),
+                   [&] { return finished(); });
   }
 
   // Kicks ever harder, until that stops helping or the task's work reaches `end`.
@@ -140,7 +145,7 @@ template <bool kDense>
 class StrictPolicy {
  public:
   static constexpr bool kPacksCycles = true, kConfirms = true;
-  static constexpr double kBudget = 1;
+  static constexpr double kBudget = 1, kLeastBudget = tuning::kLeastStrictBudget;
   static constexpr std::size_t kTasks = 2;  // one long cooling gains more than two short ones
 
   explicit StrictPolicy(const Problem& problem) : problem_(problem) {
@@ -155,7 +160,10 @@ class StrictPolicy {
   }
 
   Found run_episode(Task& task, double work) const {
-    return annealer_ ? anneal_matrix(task, work) : anneal_graph(task, work);
+    if (!annealer_) return anneal_graph(task, work);
+    Found found = anneal_matrix(task, work);
+    if (!annealer_->exact()) found.blur = tuning::kRoundedBlur;
+    return found;
   }
 
   // With no limit on groups, parts of a group that no edge joins are easier to read apart.
@@ -186,25 +194,34 @@ class StrictPolicy {
 
   Found anneal_graph(Task& task, double work) const {
     const double end = task.meter.work() + work;
-    const bool from_best = task.draw_return();
+    const bool from_best = !retries_few_groups(task) && task.draw_return();
     const Start start = start_of(task);
     Run run(problem_, task, from_best ? task.best.labels : first_labels(start, task, work));
-    if (!from_best && start == Start::kGreedy) regroup(run, task, end);
+    if (!from_best && start == Start::kTwoCamps) run.moves.drift();
+    const bool is_long = work > tuning::kSweepsToRegroupFirst * tuning::sweep_work(problem_.graph);
+    if (!from_best && start == Start::kGreedy && (is_long || many_scales_)) regroup(run, task, end);
     if (from_best || start != Start::kFewGroups)
       run.cool(std::max(end - task.meter.work(), tuning::kLeastEpisodeShare * work));
     regroup(run, task, end);
+    const bool start_won = !from_best && run.value() < task.best.value;
     Found found = run.result(!recombine(run, task) && !from_best);
-    found.origin = task.best.origin.value_or(start);
+    found.origin = start_won ? start : task.best.origin.value_or(start);
     return found;
   }
 
-  // The first round tries every start, and later ones take the winner. A brief cooling undersells
-  // a few groups, so those stay in the race unless the greedy start won.
+  // A brief cooling undersells a few groups, so they get a longer one in the second round.
+  static bool retries_few_groups(const Task& task) {
+    return task.round == 1 && task.number % 2 == 1;
+  }
+
+  // The first round tries every start, and later ones take the winner. A few groups stay in the
+  // race unless the greedy start leads.
   Start start_of(const Task& task) const {
     constexpr Start kFirst[] = {Start::kGreedy, Start::kTwoCamps, Start::kGreedy,
                                 Start::kFewGroups};
     if (many_scales_) return Start::kGreedy;  // The other starts see only the heaviest edges.
     if (!task.best.origin) return kFirst[task.number % std::size(kFirst)];
+    if (retries_few_groups(task)) return Start::kFewGroups;
     const Start winner = *task.best.origin;
     return winner == Start::kGreedy || task.number % 2 == 0 ? winner : Start::kFewGroups;
   }
@@ -235,7 +252,8 @@ class StrictPolicy {
     return run.result(false).labels;
   }
 
-  // Moves pieces of groups once, and again while that helps and the task's work is below `end`.
+  // Moves pieces of groups once, and again while that helps and the task's work is below `end`
+  // or `stop_at` is near.
   void regroup(Run& run, Task& task, double end) const {
     Multilevel multilevel(problem_.most_groups, problem_.rounding, task.random, task.meter);
     for (bool again = true; again && !run.finished();) {
@@ -243,8 +261,11 @@ class StrictPolicy {
       if (many_scales_)
         run.moves.adopt(multilevel.move_heavy_clusters(problem_.graph, run.moves.labels()));
       run.moves.adopt(multilevel.regroup(problem_.graph, run.moves.labels()));
-      run.moves.descend();
-      again = run.value() < before - problem_.rounding && task.meter.work() < end;
+      run.moves.drift();
+      const double gain = before - run.value();
+      const bool within_reach = problem_.options.stop_at &&
+                                problem_.is_enough(run.value() - tuning::kGainsWithinReach * gain);
+      again = gain > problem_.rounding && (task.meter.work() < end || within_reach);
     }
     run.keep_if_better();
   }
@@ -257,7 +278,7 @@ class StrictPolicy {
     if (task.best.value <= run.value()) std::swap(better, worse);
     Multilevel multilevel(problem_.most_groups, problem_.rounding, task.random, task.meter);
     run.moves.adopt(multilevel.recombine(problem_.graph, *better, *worse));
-    run.moves.descend();
+    run.moves.drift();
     run.keep_if_better();
     return run.value() < before - problem_.rounding;
   }
@@ -273,7 +294,7 @@ class RelaxedPolicy {
  public:
   // Many starts end on one plateau, so their agreement says nothing.
   static constexpr bool kPacksCycles = false, kConfirms = false;
-  static constexpr double kBudget = 1;
+  static constexpr double kBudget = 1, kLeastBudget = tuning::kLeastBudget;
   static constexpr std::size_t kTasks = 4;  // the start matters more than the cooling
 
   explicit RelaxedPolicy(const Problem& problem) : problem_(problem) {}
@@ -298,13 +319,14 @@ class RelaxedPolicy {
     LocalSearch<true, kDense> moves(problem_.graph, problem_.most_groups, problem_.rounding,
                                     task.random, task.meter);
     moves.adopt(best.labels);
-    // Placing them can open a move that gains, and that move can free other nodes.
+    // Placing them can open a move that gains, and that move can free other nodes. Such gains are
+    // not pursued once the value is low enough.
     for (bool gained = true; gained;) {
       moves.place_free_nodes();
       const double before = moves.cost();
       moves.wake_all();
       moves.descend();
-      gained = moves.cost() < before - problem_.rounding;
+      gained = moves.cost() < before - problem_.rounding && !problem_.is_enough(best.value);
     }
     const double value = partition_cost(problem_.graph, moves.labels(), true);
     if (value <= best.value + problem_.rounding) best = {moves.labels(), value};

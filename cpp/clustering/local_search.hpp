@@ -54,42 +54,29 @@ class LocalSearch {
 
   // Moves single nodes while that helps and there is time.
   void descend() {
-    auto step = [&](Node u) {
+    settle([&](Node u) {
       if (u == pinned_) return false;
       const Move move = best_move(u, 0);
       if (move.cost < -rounding_) apply(u, move.group);
       return move.cost < -rounding_;
-    };
-    if constexpr (kDense) {
-      const Node nodes = graph_.nodes();
-      for (Node u = random_.below(nodes), idle = 0; idle < nodes && !meter_.expired();
-           u = u + 1 < nodes ? u + 1 : 0) {
-        idle = step(u) ? 0 : idle + 1;
-      }
-    } else {
-      for (; !queue_.empty() && !meter_.expired(); queue_.pop_front()) {
-        waiting_[queue_.front()] = false;
-        step(queue_.front());
-      }
-    }
+    });
   }
 
   // Cools from a temperature drawn from the costs of the moves now open, and ends in a descent.
-  void reheat(double work) {
+  // It stops cooling once `is_enough()`.
+  void reheat(double work, auto is_enough) {
     const double hot = draw_temperature();
     const auto progress = meter_.progress_over(work);
-    for (double done = 0; done < 1; done = progress()) {
-      const double temperature = hot * (1 - (1 - tuning::kColdPerHot) * done);
-      for (Node u = 0; u < graph_.nodes() && !meter_.expired(); ++u) {
-        const double allowed = kRelaxed ? 0 : temperature * random_.exponential();
-        if (!kDense && !kRelaxed && slack_[u] > allowed) continue;
-        const Move move = best_move(u, temperature);
-        if (move.cost <= allowed) apply(u, move.group);
-      }
-      meter_.add(graph_.nodes());
-      trail_.clear();
-    }
+    for (double done = 0; done < 1 && !is_enough(); done = progress())
+      sweep(hot * (1 - (1 - tuning::kColdPerHot) * done));
     wake_all();
+    descend();
+  }
+
+  // Makes moves that cost nothing as well as those that gain, and ends in a descent. Whole weights
+  // give wide plateaus, at whose rims a descent can go on.
+  void drift() {
+    for (int sweeps = 0; sweeps < tuning::kDriftSweeps; ++sweeps) sweep(0);
     descend();
   }
 
@@ -111,7 +98,8 @@ class LocalSearch {
   // SRCC leaves many nodes free to go to several groups. Each goes to the one it agrees with most.
   void place_free_nodes() {
     for (bool moved = true; std::exchange(moved, false) && !meter_.expired();) {
-      for (Node u = 0; u < graph_.nodes(); ++u) {
+      wake_all();
+      settle([&](Node u) {
         partition_.visit(u);
         const auto costs = partition_.relaxed_costs();
         Node best = labels()[u];
@@ -119,9 +107,11 @@ class LocalSearch {
           if (costs[g] <= rounding_ && partition_.net(g) > partition_.net(best) + rounding_)
             best = g;
         }
-        moved |= best != labels()[u];
-        partition_.move_to(best);
-      }
+        if (best == labels()[u]) return false;
+        apply(u, best);
+        return moved = true;
+      });
+      trail_.clear();
     }
   }
 
@@ -132,6 +122,33 @@ class LocalSearch {
   }
 
  private:
+  // Takes a step at each node that may have one, until none has. A step says whether it moved.
+  void settle(auto step) {
+    if constexpr (kDense) {
+      const Node nodes = graph_.nodes();
+      for (Node u = random_.below(nodes), idle = 0; idle < nodes && !meter_.expired();
+           u = u + 1 < nodes ? u + 1 : 0) {
+        idle = step(u) ? 0 : idle + 1;
+      }
+    } else {
+      for (; !queue_.empty() && !meter_.expired(); queue_.pop_front()) {
+        waiting_[queue_.front()] = false;
+        step(queue_.front());
+      }
+    }
+  }
+
+  void sweep(double temperature) {
+    for (Node u = 0; u < graph_.nodes() && !meter_.expired(); ++u) {
+      const double allowed = kRelaxed ? 0 : temperature * random_.exponential();
+      if (!kDense && !kRelaxed && slack_[u] > allowed) continue;
+      const Move move = best_move(u, temperature);
+      if (move.cost <= allowed) apply(u, move.group);
+    }
+    meter_.add(graph_.nodes());
+    trail_.clear();
+  }
+
   // Under SRCC, noise of the size of `temperature` is added to each group's cost, its own too.
   Move best_move(Node u, double temperature) {
     partition_.visit(u);

@@ -3,8 +3,29 @@
 #include "clustering/local_search.hpp"
 #include "graph/aggregation.hpp"
 #include "graph/heavy_clusters.hpp"
+#include "runtime/memory.hpp"
 
 namespace sygno {
+namespace {
+
+// Numbers the labels from 0, and returns the earlier label of each number, followed by the unused
+// labels below `bound`. A group that gets its label back need not be moved node by node.
+Labels number_compactly(Labels& labels, Node bound) {
+  Labels numbers(bound, -1), earlier;
+  for (Node& label : labels) {
+    if (numbers[label] < 0) {
+      numbers[label] = static_cast<Node>(earlier.size());
+      earlier.push_back(label);
+    }
+    label = numbers[label];
+  }
+  for (Node label = 0; label < bound; ++label) {
+    if (numbers[label] < 0) earlier.push_back(label);
+  }
+  return earlier;
+}
+
+}  // namespace
 
 Labels Multilevel::regroup(const SignedGraph& graph, const Labels& labels) {
   if (!has_time_to_contract(graph)) return labels;
@@ -46,6 +67,7 @@ Parts Multilevel::grow_pieces(const SignedGraph& graph, const Labels& labels) {
   std::vector<double> nets(graph.nodes());
   for (const Node u : shuffled_nodes(graph.nodes(), random_)) {
     if (!alone[u]) continue;
+    meter_.add(tuning::kWorkPerVisit + 2 * tuning::kWorkPerPassArc * graph.degree(u));
     const auto neighbors = std::span(graph.neighbors).subspan(graph.begin(u), graph.degree(u));
     for (const double* weight = graph.weights_at(u).data(); const Node v : neighbors)
       nets[parts.of[v]] += *weight++;
@@ -59,23 +81,47 @@ Parts Multilevel::grow_pieces(const SignedGraph& graph, const Labels& labels) {
     if (most > 0) alone[u] = alone[parts.of[u]] = false;
   }
   parts.count = renumber(parts.of, graph.nodes());
-  meter_.add(tuning::kWorkPerPassArc * tuning::sweep_work(graph));
   return parts;
+}
+
+// Returns the graph of the parts. Its rows are not sorted, which no move needs, and which would
+// take longer than summing them.
+SignedGraph Multilevel::coarsen(const SignedGraph& graph, const Parts& parts) {
+  SignedGraph small;
+  small.offsets.reserve(parts.count + std::size_t{1});
+  reserve_large(small.neighbors, graph.arcs());
+  reserve_large(small.weights, graph.arcs());
+  aggregate(
+      GroupMembers(parts.of, 0, parts.count), parts.count,
+      [&](Node, Node u, auto add) {
+        for (Arc arc = graph.begin(u), end = graph.end(u); arc < end; ++arc)
+          add(parts.of[graph.neighbors[arc]], graph.weights[arc]);
+        meter_.add(tuning::kWorkPerVisit + tuning::kWorkPerPassArc * graph.degree(u));
+      },
+      [&](Node, std::span<const Node> others, const double* sums) {
+        for (const Node other : others) {
+          if (sums[other] == 0) continue;
+          small.neighbors.push_back(other);
+          small.weights.push_back(sums[other]);
+        }
+        small.offsets.push_back(static_cast<Arc>(small.neighbors.size()));
+        meter_.add(tuning::kWorkPerCoarseArc * others.size());
+      });
+  return small;
 }
 
 Labels Multilevel::move_parts(const SignedGraph& graph, const Labels& labels, const Parts& parts,
                               bool with_kicks) {
-  const SignedGraph small = contract(graph, parts);
-  meter_.add(tuning::kWorkPerPassArc * graph.arcs() + tuning::kWorkPerCoarseArc * small.arcs());
+  const SignedGraph small = coarsen(graph, parts);
   Labels of_parts(parts.count);
   for (Node u = 0; u < graph.nodes(); ++u) of_parts[parts.of[u]] = labels[u];
-  renumber(of_parts, of_parts.empty() ? 0 : std::ranges::max(of_parts) + 1);
+  const Labels earlier_numbers = number_compactly(of_parts, std::min(most_groups_, graph.nodes()));
   LocalSearch<false, false> search(small, std::min(most_groups_, small.nodes()), rounding_, random_,
                                    meter_);
   search.adopt(of_parts);
   search.descend();
   search.adopt(regroup(small, search.labels()));
-  search.descend();
+  search.drift();
   if (with_kicks) {
     const double end = meter_.work() + tuning::kRecombiningSweeps * graph.arcs();
     const std::int64_t kicks = std::int64_t{tuning::kRecombiningKicksPerPart} * small.nodes();
@@ -83,7 +129,8 @@ Labels Multilevel::move_parts(const SignedGraph& graph, const Labels& labels, co
       search.kick(1 + static_cast<int>(kick % tuning::kRecombiningStrength));
   }
   Labels result(graph.nodes());
-  for (Node u = 0; u < graph.nodes(); ++u) result[u] = search.labels()[parts.of[u]];
+  for (Node u = 0; u < graph.nodes(); ++u)
+    result[u] = earlier_numbers[search.labels()[parts.of[u]]];
   return result;
 }
 

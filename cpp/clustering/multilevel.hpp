@@ -23,6 +23,7 @@ class Multilevel {
  private:
   bool has_time_to_contract(const SignedGraph& graph) const;
   Parts grow_pieces(const SignedGraph& graph, const Labels& labels);
+  SignedGraph coarsen(const SignedGraph& graph, const Parts& parts);
   Labels move_parts(const SignedGraph& graph, const Labels& labels, const Parts& parts,
                     bool with_kicks);
 

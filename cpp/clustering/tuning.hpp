@@ -18,7 +18,7 @@ constexpr double kWorkPerTableRead = 0.6;    // one group's entry in that table
 constexpr double kWorkPerTableWrite = 0.16;  // these run in order, and vectorise
 constexpr double kWorkPerBlockPrice = 0.2;   // SRCC prices a pair of groups in a vectorised loop
 constexpr double kWorkPerPassArc = 1.2;      // costing a partition, or growing its pieces
-constexpr double kWorkPerCoarseArc = 6;      // an arc of a contracted graph is summed and sorted
+constexpr double kWorkPerCoarseArc = 1.5;    // writing an arc of a contracted graph
 constexpr double kWorkPerVector = 0.4;       // the dense annealer reads or adds 32 weights
 constexpr double kWorkPerDenseMove = 8;      // and makes one move, apart from its vectors
 constexpr double kWorkPerPackingVisit = 2;   // the unit of `CyclePacking`
@@ -33,16 +33,25 @@ inline double sweep_work(const SignedGraph& graph) {
 // The rounds. The default budget grows with the graph, within limits of about 2.5 ms and 1.2 s.
 constexpr double kBudgetPerArc = 600, kBudgetPerNode = 12'000;
 constexpr double kLeastBudget = 1e6, kMostBudget = 4.8e8;
+// CC ends early on nearly every small graph, so it can afford more on the few that are hard.
+constexpr double kLeastStrictBudget = 4e6;
 // It is spent in rounds that each double the last, so that the longest coolings get most of it.
 constexpr int kRounds = 3;
 constexpr double kRoundGrowth = 2;
+// With `stop_at`, they start from brief ones. If time is short, they grow only while one takes
+// under this share of the time left, so that most of it remains for one long round.
+constexpr double kTrialShareOfTime = 0.25;
 // The number of tasks is fixed, since the thread count must not change the answer. Brief tasks go
 // first where they take a small share of the budget.
 constexpr std::size_t kBriefTasks = 4, kLeastTasks = 2;
 constexpr double kLeastBriefWork = 4e4, kMostBriefShare = 0.5;
+// On a dense graph they then grow, for this share of the budget even if they do not agree.
+constexpr double kMostTrialShare = 0.04;
 // A graph is easy, and the search ends after the least budget, once so many fresh episodes have
 // come to the best value. A better one that is as easy to find is then missed 1 time in 16.
 constexpr int kConfirmations = 4;
+// Rounded weights cannot rank local optima that are within this share, so those count as one.
+constexpr double kRoundedBlur = 1e-4;
 // Past the default budget, rounds stop growing at this share of a time limit.
 constexpr double kLongestRoundShare = 1.0 / 16;
 // The last round of a timed search is given a little too much work, so that the clock ends it.
@@ -61,9 +70,12 @@ constexpr double kBoundSetupSweeps = 10;
 // Before a search ends, the bound has had at least this much: about 2.5 ms, which proves most small
 // graphs.
 constexpr double kLeastBoundWork = 1e6;
-// A gap below this share of the value is near a proof. Each further slice adds a share to the
-// bound's work so far, and must close a share of the gap.
-constexpr double kNearProof = 0.01, kProofSliceGrowth = 0.5, kLeastClosing = 0.1;
+// On a dense graph, triangles alone give the bound if they leave a gap between these shares of the
+// value, unless the setup for cycles is below this work, as it is up to about 140 nodes.
+constexpr double kNearProof = 1e-4, kWidestTriangleGap = 0.6, kFreeBoundSetup = 2e5;
+// After an easy search, each further slice adds a share to the bound's work so far, and must close
+// a share of the gap.
+constexpr double kProofSliceGrowth = 0.5, kLeastClosing = 0.1;
 
 // A table of nets pays for itself once a tenth of all pairs are edges.
 inline bool is_dense(const SignedGraph& graph) {
@@ -77,8 +89,13 @@ constexpr double kBriefSweeps = 8;          // enough for a start and a descent
 constexpr double kCoolingShare = 0.6;       // of its work; the rest is for regrouping or kicks
 constexpr double kLeastEpisodeShare = 0.2;  // of its work is the least that one step gets
 constexpr double kLongestCooling = 1500;    // sweeps; past that, more episodes gain more
+constexpr int kDriftSweeps = 3;             // over a plateau, each time that pieces have moved
 constexpr double kDenseSweepWork = 24;      // for each node, in a sweep over a table of nets
-constexpr double kFewestCampSweeps = 32, kMostCampSweeps = 512;  // for a start from two camps
+constexpr double kFewestCampSweeps = 8, kMostCampSweeps = 512;  // for a start from two camps
+// Regrouping takes as long as many sweeps, so it only precedes a cooling that is longer.
+constexpr double kSweepsToRegroupFirst = 100;
+// It goes on past an episode's work if so many more gains like the last would reach `stop_at`.
+constexpr double kGainsWithinReach = 3;
 constexpr Node kFewGroups = 5;  // the best number for random signs with ten edges at a node
 
 // A small graph gains more from a fresh start than from a slower cooling: 80 sweeps serve 20 nodes.
