@@ -93,12 +93,16 @@ py::object aggregate_rows(const Record<3>& rows, const Indices& given_offsets,
   std::uint32_t* const starts = new_offsets.mutable_data();
   std::uint32_t* const others = new_neighbors.mutable_data();
   double* const sums = new_weights.mutable_data();
-  const auto aggregate_block = [&](std::size_t index) {
-    Block& block = blocks[index];
-    std::size_t end = block.begin;
+  const auto aggregate_block = [&](Block& block, Cancellation& cancellation) {
+    constexpr std::size_t kArcsBetweenChecks = 100'000;
+    std::size_t end = block.begin, unchecked = 0;
     aggregate(
         GroupMembers(labels, block.first, block.last), count,
-        [=](Node, Node u, auto add) {
+        [=, &unchecked, &cancellation](Node, Node u, auto add) {
+          if ((unchecked += offsets[u + 1] - offsets[u]) > kArcsBetweenChecks) {
+            unchecked = 0;
+            cancellation.check();
+          }
           for (std::size_t arc = offsets[u], last = offsets[u + 1]; arc < last; ++arc) {
             require(neighbors[arc] < labels.size(), "a neighbour is out of range");
             add(labels[neighbors[arc]], weights[arc]);
@@ -114,7 +118,8 @@ py::object aggregate_rows(const Record<3>& rows, const Indices& given_offsets,
     block.end = end;
   };
   const auto arcs = interruptible([&](Cancellation& cancellation) {
-    parallel_for(blocks.size(), threads, cancellation, aggregate_block);
+    parallel_for(blocks.size(), threads, cancellation,
+                 [&](std::size_t index) { aggregate_block(blocks[index], cancellation); });
     starts[0] = 0;
     std::partial_sum(starts, starts + count + 1, starts);
     for (const Block& block : std::span(blocks).subspan(1)) {

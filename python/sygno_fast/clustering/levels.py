@@ -104,7 +104,7 @@ class Level:
 
         def empty_the_queue() -> None:
             # Each call begins with a pass over the nodes, which its visits must repay.
-            visits = _VISITS_BETWEEN_CHECKS * (1 + nodes // 1_000_000)
+            visits = max(_VISITS_BETWEEN_CHECKS, nodes)
             head, waiting = 0, nodes
             while waiting:
                 check_stopped()
