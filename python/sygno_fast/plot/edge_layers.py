@@ -12,6 +12,7 @@ from matplotlib.path import Path
 from numpy.typing import NDArray
 
 from sygno_fast import _core
+from sygno_fast.plot.layout import edge_batches
 from sygno_fast.runtime import thread_count
 
 MOST_VECTOR_ARCS = 1500
@@ -70,12 +71,11 @@ class ArcImage(Artist):
         if not (width and height):
             return
         if view != self._view:
-            points = ax.transData.transform(self.curves.reshape(-1, 2))
-            points *= zoom
-            points -= corner
-            lengths = _core.accumulate_curves(
-                points.reshape(-1, 3, 2), width, height, thread_count(None)
-            )
+            pixels = np.empty(self.curves.shape)
+            for batch in edge_batches(len(pixels)):
+                points = ax.transData.transform(self.curves[batch].reshape(-1, 2))
+                pixels[batch] = (points * zoom - corner).reshape(-1, 3, 2)
+            lengths = _core.accumulate_curves(pixels, width, height, thread_count(None))
             # Empty margins are cut off, since a PDF is slow to encode an image.
             rows, columns = (_inked(lengths.any(axis=axis)) for axis in (1, 0))
             self._image = self._shade(lengths[rows, columns], pixels_per_point)

@@ -19,6 +19,7 @@ _RISE = 0.42
 _BOW = 0.3
 # An arc at least this wide does not bow sideways, and dips below the axis if it is negative.
 _LONG_ARC = 0.6
+_EDGES_AT_ONCE = 1 << 14
 
 
 class Stacks(NamedTuple):
@@ -81,6 +82,20 @@ def _columns(
     places = np.empty_like(ranks)
     places[np.lexsort((order, columns))] = ranks - np.searchsorted(columns, columns)
     return 1 - columns * width, places // per_dot
+
+
+def distinct_rows(*columns: NDArray[np.generic]) -> NDArray[np.intp]:
+    """Return the first of each set of equal rows. NumPy's own way is one long, slow call."""
+    keys = np.zeros(len(columns[0]), np.int64)
+    for column in columns:
+        values, codes = np.unique(column, return_inverse=True)
+        keys = keys * len(values) + codes
+    return np.unique(keys, return_index=True)[1]
+
+
+def edge_batches(count: int) -> list[slice]:
+    """Cut edges into batches that fit in the cache, and between which Ctrl-C is heard."""
+    return [slice(first, first + _EDGES_AT_ONCE) for first in range(0, count, _EDGES_AT_ONCE)]
 
 
 def arcs(

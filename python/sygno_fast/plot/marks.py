@@ -12,6 +12,7 @@ from matplotlib.transforms import IdentityTransform
 from numpy.typing import NDArray
 
 from sygno_fast.plot.edge_layers import MOST_VECTOR_ARCS, add_arcs
+from sygno_fast.plot.layout import distinct_rows
 from sygno_fast.plot.palette import Entry, Paint
 from sygno_fast.plot.scene import EdgeLayer, Scene
 from sygno_fast.plot.style import abridged
@@ -75,7 +76,7 @@ def draw_nodes(
     """
     areas = np.broadcast_to(area, len(points))
     # Of the nodes of one kind at one point, only the first is drawn.
-    shown = np.unique(np.column_stack([paint.kinds, points]), axis=0, return_index=True)[1]
+    shown = distinct_rows(paint.kinds, *points.T)
     if rim:
         rims = (np.sqrt(areas[shown] if np.ndim(area) else area) + rim) ** 2
         _add_dots(ax, points[shown], rims, "o", facecolors="white", zorder=4.5)

@@ -8,6 +8,7 @@ from numpy.typing import NDArray
 
 from sygno_fast.model import DiGraph, Graph, Votes
 from sygno_fast.plot.labels import Label, Lettering, inside_boxes
+from sygno_fast.plot.layout import distinct_rows
 
 _LONGEST_LABEL = 32
 _NODE_CLEARANCE = 3.0
@@ -51,7 +52,7 @@ def add_labels(
     nodes = (ax.transData.transform(points) - ax.bbox.min) * scale
     room = np.asarray(ax.bbox.size) * scale
     # Each obstacle is a box with a centre and a half size. At first the obstacles are the nodes.
-    centres = np.unique(nodes.round(), axis=0)
+    centres = nodes[distinct_rows(*nodes.round().T)].round()
     half_sizes = np.full(centres.shape, _NODE_CLEARANCE)
     lettering, labels = Lettering(), []
     for row, text in texts.items():

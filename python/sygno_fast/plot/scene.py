@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 
 from sygno_fast.model import number_groups
 from sygno_fast.model.groupings import contradicts
-from sygno_fast.plot.layout import arcs, extent, stack
+from sygno_fast.plot.layout import arcs, edge_batches, extent, stack
 from sygno_fast.plot.member_labels import short_name
 from sygno_fast.plot.palette import EDGE_COLORS, EdgeColors
 from sygno_fast.studies import Polarization
@@ -92,10 +92,18 @@ def balance_scene(
     first, second, weights = result.graph.edge_arrays()
     positive = weights > 0
     frustrated = contradicts(result.camps, first, second, weights)
-    curves = arcs(points.take(first, axis=0), points.take(second, axis=0), positive)
-    balanced, across, within = (
-        curves.compress(chosen, axis=0)
-        for chosen in (~frustrated, frustrated & positive, frustrated & ~positive)
+
+    def curves_of(chosen: NDArray[np.bool_]) -> NDArray[np.float64]:
+        numbers = np.flatnonzero(chosen)
+        curves = np.empty((len(numbers), 3, 2))
+        for batch in edge_batches(len(numbers)):
+            own = numbers[batch]
+            start, end = (points.take(ends.take(own), axis=0) for ends in (first, second))
+            curves[batch] = arcs(start, end, positive.take(own))
+        return curves
+
+    balanced, across, within = map(
+        curves_of, (~frustrated, frustrated & positive, frustrated & ~positive)
     )
     layers = (
         edge_layer("Balanced edges", edges.neutral, balanced, width=1.6),
@@ -106,9 +114,11 @@ def balance_scene(
     )
 
     # A network with no edge is framed by its nodes.
-    drawn = curves if len(curves) else np.repeat(points[:, None], 3, axis=1)
-    reach = max(1, *map(abs, extent(drawn, 0))) + 0.05
-    low, high = extent(drawn, 1)
+    drawn = [layer.curves[batch] for layer in layers for batch in edge_batches(len(layer.curves))]
+    drawn = drawn or [np.repeat(points[:, None], 3, axis=1)]
+    sideways, upright = ([extent(curves, axis) for curves in drawn] for axis in (0, 1))
+    reach = max(1, float(np.abs(sideways).max())) + 0.05
+    low, high = float(np.min(upright)), float(np.max(upright))
     margin = 0.05 * max(high - low, 1)
     label = _AXIS_LABELS[result.camps_from]
     if result.separation and not result.separation.distinct:
