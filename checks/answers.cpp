@@ -85,7 +85,7 @@ std::uint64_t digest_of(const Clustering& found) {
 void print_graph(const std::string& kind, Node nodes, double chance, bool weighted) {
   const Edges edges = random_edges(nodes, chance, weighted);
   const SignedGraph graph =
-      combine_edges(nodes, edges.sources, edges.targets, edges.weights, Combine::kSum).graph;
+      combine_edges(nodes, edges.sources, edges.targets, edges.weights, Combine::kSum, never).graph;
   print(kind + " frustration", [&](Simd simd, int threads) {
     const Frustration found = minimize_frustration(graph, brief_search(simd, threads), {}, never);
     return digest(found.camps, std::array{found.value, found.lower_bound});

@@ -67,6 +67,13 @@ def test_many_roll_calls_in_double_and_single_precision(members, tolerance, roll
     assert_excess_weights(sf.simulate_votes(members, rollcalls), tolerance)
 
 
+@pytest.mark.parametrize("rollcalls", [50, 2100])
+def test_members_are_taken_a_block_at_a_time(monkeypatch, rollcalls):
+    monkeypatch.setattr("sygno_fast.networks.excess._MEMBERS_AT_ONCE", 16)
+    weights = assert_excess_weights(random_votes(41, rollcalls), 1e-12)
+    np.testing.assert_array_equal(weights, weights.T)
+
+
 @pytest.mark.parametrize(("half", "tolerance"), [(5, 1e-12), (200, 3e-6)])
 def test_a_member_with_no_contested_vote_has_no_edge(half, tolerance):
     signs = loyal_parties([half, half])

@@ -140,8 +140,11 @@ void bind_graph(py::module_& module) {
   module.def("combine_arcs",
              [combined_arcs](Node nodes, const Integers& sources, const Integers& targets,
                              const Array<double>& weights, int rule) {
-               auto owned = std::make_unique<CombinedArcs>(combine_arcs(
-                   nodes, span_of(sources), span_of(targets), span_of(weights), rule_of(rule)));
+               const auto tails = span_of(sources), heads = span_of(targets);
+               auto owned = interruptible([&, values = span_of(weights)](auto& cancel) {
+                 return std::make_unique<CombinedArcs>(
+                     combine_arcs(nodes, tails, heads, values, rule_of(rule), cancel));
+               });
                const py::capsule owner(owned.get(),
                                        [](void* arcs) { delete static_cast<CombinedArcs*>(arcs); });
                const CombinedArcs& found = *owned.release();
@@ -155,13 +158,15 @@ void bind_graph(py::module_& module) {
     return combined(std::move(found.graph), array_of(found.loops), found.merged, found.cancelled,
                     found.disagreeing);
   };
-  module.def("combine_edges", [as_record](Node nodes, const Integers& sources,
-                                          const Integers& targets, const Array<double>& weights,
-                                          int rule) {
-    Combined found =
-        combine_edges(nodes, span_of(sources), span_of(targets), span_of(weights), rule_of(rule));
-    return as_record(found);
-  });
+  module.def("combine_edges",
+             [as_record](Node nodes, const Integers& sources, const Integers& targets,
+                         const Array<double>& weights, int rule) {
+               const auto first = span_of(sources), second = span_of(targets);
+               Combined found = interruptible([&, values = span_of(weights)](auto& cancel) {
+                 return combine_edges(nodes, first, second, values, rule_of(rule), cancel);
+               });
+               return as_record(found);
+             });
   module.def("fold_arcs", [as_record](const Integers& offsets, const Integers& targets,
                                       const Array<double>& weights, int rule) {
     FoldedArcs found =

@@ -115,7 +115,7 @@ void bind_tables(py::module_& module) {
       }
       texts.emplace_back(text, size);
     }
-    TextRanks found = rank_texts(texts);
+    TextRanks found = interruptible([&](auto& cancel) { return rank_texts(texts, cancel); });
     py::list ordered;
     for (const std::int32_t place : found.firsts) ordered.append(values[place]);
     return py::make_tuple(ordered, array_of(std::move(found.ranks)));

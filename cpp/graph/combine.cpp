@@ -18,13 +18,26 @@ struct Edge {
   double weight;
 };
 
+// Visits each edge, for passes that write all over memory and are slow enough to need interrupting.
+template <class Visit>
+void visit_edges(std::span<const Edge> edges, Cancellation& cancellation, Visit visit) {
+  constexpr std::size_t kEdgesBetweenChecks = 1 << 18;
+  while (!edges.empty()) {
+    cancellation.check();
+    const std::size_t count = std::min(edges.size(), kEdgesBetweenChecks);
+    for (const Edge& edge : edges.first(count)) visit(edge);
+    edges = edges.subspan(count);
+  }
+}
+
 // A stable counting sort.
 template <Node Edge::* key>
-void sort_by(Node nodes, const std::vector<Edge>& edges, std::vector<Edge>& sorted) {
-  std::vector<Arc> next(nodes + std::size_t{1});
+void sort_by(Node nodes, const std::vector<Edge>& edges, std::vector<Edge>& sorted,
+             Cancellation& cancellation) {
+  std::vector<Arc> next = large_vector<Arc>(nodes + std::size_t{1});
   for (const Edge& edge : edges) ++next[edge.*key + 1];
   std::partial_sum(next.begin(), next.end(), next.begin());
-  for (const Edge& edge : edges) sorted[next[edge.*key]++] = edge;
+  visit_edges(edges, cancellation, [&](const Edge& edge) { sorted[next[edge.*key]++] = edge; });
 }
 
 // `copies` are sorted by weight.
@@ -39,22 +52,22 @@ double combined_weight(std::span<const Edge> copies, Combine rule) {
 }
 
 // Edges in order of their ends fill every row in order.
-SignedGraph to_rows(Node nodes, std::span<const Edge> edges) {
-  SignedGraph graph{std::vector<Arc>(nodes + std::size_t{1}), large_vector<Node>(2 * edges.size()),
+SignedGraph to_rows(Node nodes, std::span<const Edge> edges, Cancellation& cancellation) {
+  SignedGraph graph{large_vector<Arc>(nodes + std::size_t{1}), large_vector<Node>(2 * edges.size()),
                     large_vector<double>(2 * edges.size())};
   for (const Edge& edge : edges) {
     ++graph.offsets[edge.source + 1];
     ++graph.offsets[edge.target + 1];
   }
   std::partial_sum(graph.offsets.begin(), graph.offsets.end(), graph.offsets.begin());
-  std::vector<Arc> next(graph.offsets);
-  for (const Edge& edge : edges) {
+  std::vector<Arc> next = large_copy(graph.offsets);
+  visit_edges(edges, cancellation, [&](const Edge& edge) {
     for (const auto& [from, to] :
          {std::pair(edge.source, edge.target), std::pair(edge.target, edge.source)}) {
       graph.neighbors[next[from]] = to;
       graph.weights[next[from]++] = edge.weight;
     }
-  }
+  });
   return graph;
 }
 
@@ -68,15 +81,16 @@ void check_lengths(Node nodes, std::size_t sources, std::size_t targets, std::si
 // Returns the edges in order of their ends. Without direction, the lower end comes first.
 std::vector<Edge> sorted_edges(Node nodes, std::span<const Node> sources,
                                std::span<const Node> targets, std::span<const double> weights,
-                               bool directed) {
+                               bool directed, Cancellation& cancellation) {
   const std::size_t count = weights.size();
   check_lengths(nodes, sources.size(), targets.size(), count);
   std::vector<Edge> edges;
   reserve_large(edges, count);
   for (std::size_t i = 0; i < count; ++i) {
-    const auto [low, high] = std::minmax(sources[i], targets[i]);
+    const Node first = sources[i], second = targets[i];
+    const auto [low, high] = std::minmax({first, second});
     if (low < 0 || high >= nodes) throw std::invalid_argument("a node is out of range");
-    const Node source = directed ? sources[i] : low, target = directed ? targets[i] : high;
+    const Node source = directed ? first : low, target = directed ? second : high;
     if (weights[i] != 0) check_weight(source, target, weights[i]);
     edges.push_back({source, target, weights[i]});
   }
@@ -84,8 +98,8 @@ std::vector<Edge> sorted_edges(Node nodes, std::span<const Node> sources,
         return std::int64_t{edge.source} << 32 | edge.target;
       })) {
     std::vector<Edge> by_target = large_vector<Edge>(count);
-    sort_by<&Edge::target>(nodes, edges, by_target);
-    sort_by<&Edge::source>(nodes, by_target, edges);
+    sort_by<&Edge::target>(nodes, edges, by_target, cancellation);
+    sort_by<&Edge::source>(nodes, by_target, edges, cancellation);
   }
   return edges;
 }
@@ -125,12 +139,13 @@ std::optional<CombinedArcs> copy_sorted_arcs(Node nodes, std::span<const Node> s
   result.offsets.resize(nodes + std::size_t{1});
   std::int64_t previous = -1;
   for (std::size_t arc = 0; arc < weights.size(); ++arc) {
-    const auto [low, high] = std::minmax({sources[arc], targets[arc]});
-    const std::int64_t ends = std::int64_t{sources[arc]} << 32 | targets[arc];
+    const Node source = sources[arc], target = targets[arc];
+    const auto [low, high] = std::minmax({source, target});
+    const std::int64_t ends = std::int64_t{source} << 32 | target;
     if (low < 0 || high >= nodes || ends <= previous || weights[arc] == 0) return std::nullopt;
-    check_weight(sources[arc], targets[arc], weights[arc]);
+    check_weight(source, target, weights[arc]);
     previous = ends;
-    result.offsets[sources[arc] + 1] = static_cast<Arc>(arc + 1);
+    result.offsets[source + 1] = static_cast<Arc>(arc + 1);
     result.loops += low == high;
   }
   // A node with no arc ends where the one before it does.
@@ -183,9 +198,9 @@ double fold_pair(Edge arc, double back, Combine rule, FoldedArcs& result) {
 }  // namespace
 
 Combined combine_edges(Node nodes, std::span<const Node> sources, std::span<const Node> targets,
-                       std::span<const double> weights, Combine rule) {
+                       std::span<const double> weights, Combine rule, Cancellation& cancellation) {
   Combined result;
-  std::vector<Edge> edges = sorted_edges(nodes, sources, targets, weights, false);
+  std::vector<Edge> edges = sorted_edges(nodes, sources, targets, weights, false, cancellation);
   merge_copies(edges, rule, result);
   result.loops.resize(nodes);
   std::size_t kept = 0;
@@ -196,15 +211,16 @@ Combined combine_edges(Node nodes, std::span<const Node> sources, std::span<cons
       edges[kept++] = edge;
     }
   }
-  result.graph = to_rows(nodes, {edges.data(), kept});
+  result.graph = to_rows(nodes, {edges.data(), kept}, cancellation);
   return result;
 }
 
 CombinedArcs combine_arcs(Node nodes, std::span<const Node> sources, std::span<const Node> targets,
-                          std::span<const double> weights, Combine rule) {
+                          std::span<const double> weights, Combine rule,
+                          Cancellation& cancellation) {
   if (auto sorted = copy_sorted_arcs(nodes, sources, targets, weights)) return std::move(*sorted);
   CombinedArcs result;
-  std::vector<Edge> arcs = sorted_edges(nodes, sources, targets, weights, true);
+  std::vector<Edge> arcs = sorted_edges(nodes, sources, targets, weights, true, cancellation);
   merge_copies(arcs, rule, result);
   result.offsets.resize(nodes + std::size_t{1});
   reserve_large(result.targets, arcs.size());

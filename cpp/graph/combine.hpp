@@ -8,6 +8,7 @@
 
 #include "graph/arc_rows.hpp"
 #include "graph/signed_graph.hpp"
+#include "runtime/cancellation.hpp"
 
 namespace sygno {
 
@@ -42,11 +43,12 @@ struct FoldedArcs : Combined {
 // The result does not depend on the order of the edges. Throws std::invalid_argument on a node
 // that is out of range or a weight that a graph cannot hold.
 Combined combine_edges(Node nodes, std::span<const Node> sources, std::span<const Node> targets,
-                       std::span<const double> weights, Combine rule);
+                       std::span<const double> weights, Combine rule, Cancellation& cancellation);
 
 // Does the same, but keeps opposite arcs apart.
 CombinedArcs combine_arcs(Node nodes, std::span<const Node> sources, std::span<const Node> targets,
-                          std::span<const double> weights, Combine rule);
+                          std::span<const double> weights, Combine rule,
+                          Cancellation& cancellation);
 
 // Makes one edge of the arcs between each pair. Throws std::invalid_argument unless each row's
 // targets rise and are in range.

@@ -53,7 +53,8 @@ SignedGraph contract(const SignedGraph& graph, const Parts& parts,
               std::abs(sum) < kLeastWeight ? 0 : std::clamp(sum, -kMostWeight, kMostWeight));
         }
       });
-  return combine_edges(parts.count, sources, targets, weights, Combine::kSum).graph;
+  Cancellation never;
+  return combine_edges(parts.count, sources, targets, weights, Combine::kSum, never).graph;
 }
 
 }  // namespace sygno

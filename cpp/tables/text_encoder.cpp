@@ -112,7 +112,7 @@ std::int32_t TextEncoder::add(TextKey key, std::string_view text) {
   return code;
 }
 
-TextRanks rank_texts(std::span<const std::string_view> texts) {
+TextRanks rank_texts(std::span<const std::string_view> texts, Cancellation& cancellation) {
   // A radix sort on the first eight bytes leaves few texts to be compared in full.
   struct Entry {
     std::uint64_t start;
@@ -132,10 +132,12 @@ TextRanks rank_texts(std::span<const std::string_view> texts) {
     order.swap(next);
   }
   TextRanks found{{}, std::vector<std::int32_t>(texts.size())};
+  std::uint16_t comparisons = 0;  // Each time that it wraps around, Ctrl-C is looked for.
   for (auto run = order.begin(); run != order.end();) {
     const auto end =
         std::find_if(run, order.end(), [&](Entry entry) { return entry.start != run->start; });
     std::sort(run, end, [&](Entry one, Entry other) {
+      if (++comparisons == 0) cancellation.check();
       const int sign = texts[one.place].compare(texts[other.place]);
       return sign < 0 || (sign == 0 && one.place < other.place);
     });

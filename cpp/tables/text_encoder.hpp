@@ -7,6 +7,8 @@
 #include <string_view>
 #include <vector>
 
+#include "runtime/cancellation.hpp"
+
 namespace sygno {
 
 // Cell i is bytes[offsets[i] : offsets[i + 1]], as in an Arrow array.
@@ -68,6 +70,6 @@ struct TextRanks {
 };
 
 // Orders texts by their bytes, which for UTF-8 is the order of their code points.
-TextRanks rank_texts(std::span<const std::string_view> texts);
+TextRanks rank_texts(std::span<const std::string_view> texts, Cancellation& cancellation);
 
 }  // namespace sygno

@@ -1,6 +1,6 @@
 """Graphs and their nodes in the forms of other libraries, which are imported only on use."""
 
-from collections.abc import Hashable, Mapping, Sequence
+from collections.abc import Hashable, Iterator, Mapping, Sequence
 from typing import TYPE_CHECKING, Any, TypeAlias
 
 import numpy as np
@@ -13,17 +13,25 @@ if TYPE_CHECKING:
     from sygno_fast.model.graph import Graph
 
 _Edges: TypeAlias = tuple[NDArray[np.int32], NDArray[np.int32], NDArray[np.float64]]
+_EDGES_AT_ONCE = 1 << 14
+
+
+def _rows(*columns: NDArray[Any]) -> Iterator[tuple[Any, ...]]:
+    """Yield rows of Python numbers. Since this is Python, Ctrl-C stops a library that reads it."""
+    for first in range(0, len(columns[0]), _EDGES_AT_ONCE):
+        yield from zip(*(c[first : first + _EDGES_AT_ONCE].tolist() for c in columns), strict=True)
 
 
 def to_networkx(graph: "Graph | DiGraph", arrays: _Edges, *, directed: bool) -> Any:
     import networkx as nx
 
     converted = nx.DiGraph() if directed else nx.Graph()
-    for row, node in enumerate(graph.nodes):
-        known = {key: values[row] for key, values in graph.attributes.items()}
-        converted.add_nodes_from([(node, {k: v for k, v in known.items() if v is not None})])
-    edges = zip(*(part.tolist() for part in arrays), strict=True)
-    converted.add_weighted_edges_from((graph.nodes[i], graph.nodes[j], w) for i, j, w in edges)
+    nodes, columns = graph.nodes, graph.attributes.items()
+    converted.add_nodes_from(
+        (node, {key: values[row] for key, values in columns if values[row] is not None})
+        for row, node in enumerate(nodes)
+    )
+    converted.add_weighted_edges_from((nodes[i], nodes[j], w) for i, j, w in _rows(*arrays))
     return converted
 
 
@@ -34,7 +42,7 @@ def to_igraph(graph: "Graph | DiGraph", arrays: _Edges, *, directed: bool) -> An
     columns = {"label" if k == "name" else k: list(v) for k, v in graph.attributes.items()}
     return igraph.Graph(
         graph.n_nodes,
-        np.column_stack([first, second]).tolist(),
+        _rows(first, second),
         directed=directed,
         vertex_attrs={**columns, "name": list(graph.nodes)},
         edge_attrs={"weight": weights.tolist()},

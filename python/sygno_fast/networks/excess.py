@@ -1,5 +1,7 @@
 """The network of agreement beyond what each roll call's margin would give."""
 
+from itertools import combinations, combinations_with_replacement
+
 import numpy as np
 from numpy.typing import NDArray
 
@@ -13,6 +15,7 @@ from sygno_fast.runtime import check_stopped
 # Up to this many multiplications, double precision costs no time worth saving.
 _MOST_PRODUCTS_IN_DOUBLE = 20_000_000
 _ROLLCALLS_AT_ONCE = 2048  # This bounds the memory, and the rounding within one product.
+_MEMBERS_AT_ONCE = 2048  # Ctrl-C is heard only between products.
 _ROUNDING_STEPS = 8  # A weight within this many steps of its precision from 0 is no edge.
 
 
@@ -56,23 +59,30 @@ def excess_network(votes: Votes, *, min_votes: int | None = None) -> Graph:
 def _cosines(casts: NDArray[np.uint8]) -> _core.SignedGraph:
     members, rollcalls = casts.shape
     real = np.float64 if members**2 * rollcalls <= _MOST_PRODUCTS_IN_DOUBLE else np.float32
-    products = _products(casts[:, :_ROLLCALLS_AT_ONCE], real)
-    for first in range(_ROLLCALLS_AT_ONCE, rollcalls, _ROLLCALLS_AT_ONCE):
-        check_stopped()
-        products += _products(casts[:, first : first + _ROLLCALLS_AT_ONCE], real)
+    products = np.empty((members, members), real)
+    spans = [slice(top, top + _MEMBERS_AT_ONCE) for top in range(0, members, _MEMBERS_AT_ONCE)]
+    for first in range(0, max(rollcalls, 1), _ROLLCALLS_AT_ONCE):
+        rows = _centred(casts[:, first : first + _ROLLCALLS_AT_ONCE], real)
+        for upper, lower in combinations_with_replacement(spans, 2):
+            check_stopped()
+            if first == 0:
+                np.matmul(rows[upper], rows[lower].T, out=products[upper, lower])
+            else:
+                products[upper, lower] += rows[upper] @ rows[lower].T
+    for upper, lower in combinations(spans, 2):
+        products[lower, upper] = products[upper, lower].T
     return _core.cosine_graph(products, _ROUNDING_STEPS * float(np.finfo(real).eps))
 
 
-def _products(casts: NDArray[np.uint8], real: type[np.floating]) -> NDArray[np.floating]:
-    """Return the dot product of every two members' rows of votes less their roll calls' means."""
+def _centred(casts: NDArray[np.uint8], real: type[np.floating]) -> NDArray[np.floating]:
+    """Return the votes less their roll calls' means, with 0 for a missing vote."""
     voted, yeas = took_side(casts), casts == int(Cast.YEA)
     # A cosine does not depend on the scale, so a yea can be 1 and a nay 0.
     count = np.uint16  # It holds the most members that are allowed, and sums quickly.
     means = (yeas.sum(axis=0, dtype=count) / np.maximum(voted.sum(axis=0, dtype=count), 1)).astype(
         real
     )
-    rows = yeas.astype(real)
+    rows: NDArray[np.floating] = yeas.astype(real)
     rows -= means
     rows *= voted
-    products: NDArray[np.floating] = rows @ rows.T
-    return products
+    return rows
