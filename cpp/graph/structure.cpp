@@ -150,6 +150,29 @@ void put_larger_camps_first(const SignedGraph& graph, Camps& camps) {
   }
 }
 
+bool is_balanced(const SignedGraph& graph) {
+  Camps camps(graph.nodes());
+  std::vector<Node> queue;
+  for (Node root = 0; root < graph.nodes(); ++root) {
+    if (camps[root] != 0) continue;
+    camps[root] = 1;
+    queue.assign(1, root);
+    for (std::size_t head = 0; head < queue.size(); ++head) {
+      const Node u = queue[head];
+      prefetch_rows(graph, std::span(queue).subspan(head));
+      for (Arc arc = graph.begin(u), end = graph.end(u); arc < end; ++arc) {
+        const Node v = graph.neighbors[arc];
+        const int wanted = camps[u] * (1 - 2 * std::signbit(graph.weights[arc]));
+        if (camps[v] == wanted) continue;
+        if (camps[v] != 0) return false;
+        camps[v] = static_cast<std::int8_t>(wanted);
+        queue.push_back(v);
+      }
+    }
+  }
+  return true;
+}
+
 bool satisfies(const SignedGraph& graph, const Camps& camps) {
   require_one_per_node(graph, camps.size());
   for (Node u = 0; u < graph.nodes(); ++u) {

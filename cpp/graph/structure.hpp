@@ -45,6 +45,9 @@ void put_larger_camps_first(const SignedGraph& graph, Camps& camps);
 // Whether no edge contradicts the camps.
 bool satisfies(const SignedGraph& graph, const Camps& camps);
 
+// Whether any camps satisfy every edge. It stops at the first unbalanced cycle.
+bool is_balanced(const SignedGraph& graph);
+
 // The sum of |weight| at each node.
 std::vector<double> absolute_degrees(const SignedGraph& graph);
 
