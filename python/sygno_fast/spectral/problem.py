@@ -30,7 +30,7 @@ _RESTARTS = 4
 # Below these shares of the diagonal, an eigenvalue is worth a factorization: at once, and when the
 # first iterations have failed.
 _TINY_EIGENVALUE, _SMALL_EIGENVALUE = 0.005, 0.1
-_LEAST_NODES_FOR_BLAS_THREADS = 10_000
+_MOST_NODES_WITHOUT_BLAS_THREADS = 10_000  # OpenBLAS shares out only longer vectors.
 
 # Warning filters and BLAS's threads are global, so two threads must not change them at once.
 _settings_lock = threading.Lock()
@@ -88,7 +88,7 @@ def _lobpcg_settings(nodes: int) -> Iterator[None]:
 
     BLAS's threads gain nothing on a few vectors, and they spin on the cores that ours need.
     """
-    large = nodes >= _LEAST_NODES_FOR_BLAS_THREADS
+    large = nodes > _MOST_NODES_WITHOUT_BLAS_THREADS
     with (
         _settings_lock,
         warnings.catch_warnings(),
