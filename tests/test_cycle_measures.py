@@ -8,6 +8,7 @@ from scipy.linalg import expm
 import sygno_fast as sf
 import twins
 from examples import CAMPS, matrices, random_matrix, ring
+from sygno_fast.spectral import exponential
 
 
 @given(matrices(0, 16))
@@ -49,6 +50,22 @@ def test_walks_where_one_eigenvalue_outweighs_the_rest(density):
     matrix = np.pad(random_matrix(160, density), (0, 2))
     signed, unsigned = (np.log(expm(m).trace()) for m in (matrix, np.abs(matrix)))
     assert sf.walk_balance(matrix).log_value == pytest.approx(signed - unsigned, abs=1e-9)
+
+
+@pytest.mark.parametrize(
+    ("nodes", "density"), [(3, 1), (66, 0.5), (129, 1), (230, 0.03), (251, 0.2)]
+)
+def test_walks_of_a_large_graph_are_put_together_from_pieces(nodes, density, monkeypatch):
+    sizes = {"_MOST_ROWS_FOR_VALUES": 2, "_MOST_ROWS_FOR_VECTORS": 2, "_OVERLAP": 60, "_STRIDE": 70}
+    for name, rows in sizes.items():
+        monkeypatch.setattr(exponential, name, rows)
+    matrix = random_matrix(nodes, density)
+    signed, unsigned = expm(matrix), expm(np.abs(matrix))
+    result = sf.walk_balance(matrix)
+    assert result.log_value == pytest.approx(np.log(signed.trace() / unsigned.trace()), abs=1e-10)
+    np.testing.assert_allclose(
+        result.to_frame()["balance"], signed.diagonal() / unsigned.diagonal(), rtol=1e-9
+    )
 
 
 def test_walks_do_not_overflow():

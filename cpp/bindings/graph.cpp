@@ -63,8 +63,15 @@ void bind_graph(py::module_& module) {
       .def("to_matrix",
            [](const SignedGraph& graph) {
              auto matrix = new_matrix<double>(graph.nodes(), graph.nodes());
-             std::fill_n(matrix.mutable_data(), matrix.size(), 0.0);
-             write_matrix(graph, matrix.mutable_data(), std::identity());
+             interruptible([&, first = matrix.mutable_data(), size = matrix.size()](auto& cancel) {
+               // Touching a large matrix's memory for the first time can take seconds.
+               constexpr py::ssize_t kEntriesAtOnce = 1 << 20;
+               for (py::ssize_t done = 0; done < size; done += kEntriesAtOnce) {
+                 cancel.check();
+                 std::fill_n(first + done, std::min(kEntriesAtOnce, size - done), 0.0);
+               }
+               write_matrix(graph, first, std::identity());
+             });
              return matrix;
            })
       .def("group_weights",
@@ -113,6 +120,7 @@ void bind_graph(py::module_& module) {
            [](const SignedGraph& graph, const Array<std::int8_t>& camps) {
              return satisfies(graph, vector_of(camps));
            })
+      .def("is_balanced", &is_balanced)
       .def("weight_unit", &weight_unit)
       .def("has_many_scales", &has_many_scales)
       .def("absolute_degrees",

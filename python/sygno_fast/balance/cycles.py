@@ -23,6 +23,7 @@ from sygno_fast.model import (
 )
 from sygno_fast.model.records import Tabular, rows_by_group
 from sygno_fast.runtime import simd_level, thread_count
+from sygno_fast.spectral import log_diagonal_exp, log_trace_exp
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -60,8 +61,7 @@ def is_balanced(graph: GraphLike) -> bool:
     >>> is_balanced([[0, -1, -1], [-1, 0, 1], [-1, 1, 0]])
     True
     """
-    core = as_graph(graph).core
-    return core.satisfies(core.components().camps)
+    return as_graph(graph).core.is_balanced()
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -203,13 +203,14 @@ class WalkBalance:
         pandas.DataFrame
             A row for each node, with its ratio as ``balance``.
         """
-        from scipy.special import logsumexp
-
         _require_few_nodes(self.graph)
-        signs = np.sign(self.graph.core.to_matrix())
-        spectra = map(np.linalg.eigh, (signs, np.abs(signs)))
-        signed, unsigned = (logsumexp(values, b=vectors**2, axis=1) for values, vectors in spectra)
-        return node_frame(self.graph.nodes, {"balance": np.exp(np.minimum(signed - unsigned, 0))})
+        logs = np.zeros(self.graph.n_nodes)
+        for nodes in rows_by_group(self.graph.core.components().labels):
+            component = self.graph.core.subgraph(nodes)
+            if not component.is_balanced():
+                signed = log_diagonal_exp(_sign_matrix(component))
+                logs[nodes] = signed - log_diagonal_exp(_tie_matrix(component))
+        return node_frame(self.graph.nodes, {"balance": np.exp(np.minimum(logs, 0))})
 
     def __repr__(self) -> str:
         return f"WalkBalance(value={self.value:.6g})"
@@ -219,21 +220,30 @@ def _require_few_nodes(graph: Graph) -> None:
     if (nodes := graph.n_nodes) > MOST_NODES_FOR_WALKS:
         raise ValueError(
             f"walk balance needs every eigenvalue, which for {nodes:,} nodes would take "
-            f"{24 * nodes**2 / 1e9:,.0f} GB; the limit is {MOST_NODES_FOR_WALKS:,} nodes, "
+            f"{8 * nodes**2 / 1e9:,.0f} GB; the limit is {MOST_NODES_FOR_WALKS:,} nodes, "
             "so use triangle_balance or frustration"
         )
 
 
+def _sign_matrix(graph: _core.SignedGraph) -> NDArray[np.float64]:
+    matrix = graph.to_matrix()
+    return np.sign(matrix, out=matrix)
+
+
+def _tie_matrix(graph: _core.SignedGraph) -> NDArray[np.float64]:
+    matrix = graph.to_matrix()
+    return np.not_equal(matrix, 0, out=matrix)
+
+
 def _log_traces(component: _core.SignedGraph) -> tuple[float, float]:
     """Return the logarithms of trace exp(A) and trace exp(|A|), where A holds the signs."""
-    signs = np.sign(component.to_matrix())
-    signed = np.logaddexp.reduce(np.linalg.eigvalsh(signs))
-    ties, degree = np.abs(signs, out=signs), component.arcs / len(signs)
+    signed, ties = log_trace_exp(_sign_matrix(component)), _tie_matrix(component)
+    degree = component.arcs / len(ties)
     # The largest eigenvalue is at least the mean degree, and all their squares sum to the arcs.
     # That bounds its lead over the rest. With a wide lead, it alone decides the trace.
     lead = degree - (component.arcs - degree**2) ** 0.5
     if len(ties) < _LEAST_NODES_FOR_ARPACK or lead < _NEGLIGIBLE + np.log(len(ties)):
-        return signed, np.logaddexp.reduce(np.linalg.eigvalsh(ties))
+        return signed, log_trace_exp(ties)
     from scipy.sparse.linalg import eigsh
 
     return signed, eigsh(ties, 1, v0=np.ones(len(ties)), return_eigenvectors=False)[0]
