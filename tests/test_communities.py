@@ -222,6 +222,27 @@ def test_find_resolution(wanted):
     )
 
 
+@pytest.mark.parametrize("flipped", [0, 0.2])
+@pytest.mark.parametrize("options", [{}, {"iterations": 1}, {"restarts": 2}])
+@pytest.mark.parametrize("seed", range(3))
+def test_a_resolution_that_was_found_gives_the_same_communities_again(flipped, options, seed):
+    first, second = np.transpose(nx.gnm_random_graph(1500, 6000, seed=seed).edges)
+    signs = np.where(np.random.default_rng(seed).random(len(first)) < flipped, -1, 1)
+    graph = sf.Graph.from_arrays(range(1500), first, second, signs).largest_component()
+    found = sf.find_resolution(graph, 30, rng=seed, **options)
+    again = sf.louvain(graph, resolution=found.resolution, rng=seed, **options)
+    np.testing.assert_array_equal(found.labels, again.labels)
+
+
+def test_a_second_pass_gains_and_keeps_the_hierarchy():
+    graph = sf.as_graph(nx.grid_2d_graph(30, 30))
+    once, twice = sf.louvain(graph, iterations=1), sf.louvain(graph)
+    assert twice.modularity > once.modularity
+    assert len(twice.levels) >= len(once.levels) > 2
+    values = [sf.modularity(graph, labels) for labels in twice.levels]
+    assert twice.level_modularities[1:] == pytest.approx(sorted(values))
+
+
 def test_more_communities_than_nodes():
     with pytest.raises(ValueError, match="7 communities"):
         sf.find_resolution(BARBELL, 7)

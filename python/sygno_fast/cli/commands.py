@@ -329,6 +329,12 @@ def cluster(
     "--resolution below a typical weight.",
 )
 @click.option(
+    "--iterations",
+    type=int,
+    metavar="N",
+    help="Make up to N passes, each from the last result. 1 is Louvain as published.",
+)
+@click.option(
     "--restarts", type=int, default=1, metavar="N", help="Combine N runs, for better communities."
 )
 @grouping_options

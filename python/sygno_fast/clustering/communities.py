@@ -1,4 +1,4 @@
-"""Communities by modularity: Louvain, Leiden, and the search for a resolution."""
+"""Communities by modularity: the Louvain and Leiden methods."""
 
 from collections.abc import Hashable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
@@ -15,19 +15,16 @@ from sygno_fast.model.records import counted, largest_first
 from sygno_fast.runtime import (
     DEFAULT_SEED,
     MOST_REPEATS,
-    InputError,
-    Option,
     Seed,
     amount,
-    fixed_seed,
     generator,
-    require_choice,
     thread_count,
     whole_number,
 )
 
-_MOST_RESOLUTION = 1e15
-_RESOLUTION_PRECISION = 1e-3  # This is a share of the resolution.
+_MOST_EDGES_FOR_SECOND_PASS = (
+    20_000  # On this many, Louvain's second pass takes half a millisecond.
+)
 
 
 @dataclass(frozen=True, eq=False, repr=False, kw_only=True)
@@ -73,15 +70,30 @@ class Communities(Partition):
         return None if agreed is None else read_only(largest_first(agreed.view(np.int32)))
 
     @cached_property
+    def _hierarchy(self) -> list[tuple[NDArray[np.uint32], float]]:
+        """The labels and the value of each level, finest first."""
+        run, nodes = self._run, self.graph.n_nodes
+        levels = [(run.labels(nodes, n), value) for n, value in enumerate(run.modularities) if n]
+        # A later pass starts from communities, so the finer levels come from the first pass.
+        for pieces in run.earlier_pieces(nodes):
+            labels = pieces.view(np.int32)
+            value = modularity(
+                self.graph, labels, objective=self.objective, resolution=self.resolution
+            )
+            if run.modularities[0] < value < levels[0][1] and pieces.max() > levels[0][0].max():
+                levels.insert(0, (pieces, value))
+        return levels
+
+    @cached_property
     def levels(self) -> tuple[NDArray[np.int32], ...]:
         """The labels at each level, finest first. Each level merges communities of the last."""
-        finer = (self._run.labels(self.graph.n_nodes, n) for n in range(1, len(self._run.steps)))
-        return (*(read_only(largest_first(labels.view(np.int32))) for labels in finer), self.labels)
+        finer = (labels.view(np.int32) for labels, _ in self._hierarchy[:-1])
+        return (*(read_only(largest_first(labels)) for labels in finer), self.labels)
 
     @property
     def level_modularities(self) -> Sequence[float]:
         """The modularity with every node alone, followed by that of each level."""
-        return self._run.modularities
+        return [self._run.modularities[0], *(value for _, value in self._hierarchy)]
 
     def __repr__(self) -> str:
         return (
@@ -94,7 +106,7 @@ class Communities(Partition):
 def relabelled(found: Communities, labels: NDArray[np.int32]) -> Communities:
     """Return other communities of the same graph, as a hierarchy of one level."""
     value = modularity(found.graph, labels, objective=found.objective, resolution=found.resolution)
-    run = Run([labels.view(np.uint32)], [found.level_modularities[0], value])
+    run = Run([labels.view(np.uint32)], [found._run.modularities[0], value])
     return replace(found, labels=labels, _run=run)
 
 
@@ -158,20 +170,27 @@ def modularity(
     return form.value(positive_outside - factor * negative_outside, *squares)
 
 
-def _search(
+def search_communities(
     graph: GraphLike,
     *,
     refine: bool,
     objective: str,
     resolution: float,
-    iterations: int,
+    iterations: int | None,
     restarts: int,
     rng: Seed,
     threads: int | None,
+    between: tuple[Communities, Communities] | None = None,
 ) -> Communities:
+    """Run Louvain, or Leiden if `refine`.
+
+    `between` may give results of the same search at a lower and at a higher resolution.
+    """
     from sygno_fast.clustering.levels import Level  # Imported late, since it loads Numba.
 
     graph = as_graph(graph)
+    if iterations is None:
+        iterations = 2 if refine or graph.n_edges <= _MOST_EDGES_FOR_SECOND_PASS else 1
     iterations = whole_number("iterations", iterations, least=1)
     restarts = whole_number("restarts", restarts, least=1, most=MOST_REPEATS)
     run = best_run(
@@ -181,6 +200,7 @@ def _search(
         iterations,
         restarts if graph.n_nodes else 1,
         thread_count(threads),
+        between[0]._run.steps_shared_with(between[1]._run) if between else (),
     )
     labels = largest_first(run.labels(graph.n_nodes).view(np.int32))
     return Communities(
@@ -193,7 +213,7 @@ def louvain(
     *,
     objective: str = "modularity",
     resolution: float = 1.0,
-    iterations: int = 1,
+    iterations: int | None = None,
     restarts: int = 1,
     rng: Seed = DEFAULT_SEED,
     threads: int | None = None,
@@ -214,9 +234,10 @@ def louvain(
     resolution : float, default 1.0
         The weight of the expected edges. A higher resolution favours more and smaller communities.
         For "potts" it is in the units of the weights, and should be below a typical one.
-    iterations : int, default 1
+    iterations : int, optional
         The most passes of the method. Each starts from the last result, and they stop when one
-        gains nothing. A graph with negative weights gets one more.
+        gains nothing. By default there are 2 on up to 20,000 edges, and otherwise 1, which is the
+        method as published. A graph with negative weights gets one more.
     restarts : int, default 1
         The number of independent runs. If there are several, the nodes that all of them put
         together are joined and the search goes on from there. `consensus` gives those groups.
@@ -241,7 +262,7 @@ def louvain(
     >>> louvain([[0, 1, -1], [1, 0, -1], [-1, -1, 0]]).labels.tolist()
     [0, 0, 1]
     """
-    return _search(
+    return search_communities(
         graph,
         refine=False,
         objective=objective,
@@ -258,7 +279,7 @@ def leiden(
     *,
     objective: str = "modularity",
     resolution: float = 1.0,
-    iterations: int = 2,
+    iterations: int | None = None,
     restarts: int = 1,
     rng: Seed = DEFAULT_SEED,
     threads: int | None = None,
@@ -279,9 +300,9 @@ def leiden(
     resolution : float, default 1.0
         The weight of the expected edges. A higher resolution favours more and smaller communities.
         For "potts" it is in the units of the weights, and should be below a typical one.
-    iterations : int, default 2
-        The most passes of the method. Each starts from the last result, and they stop when one
-        gains nothing.
+    iterations : int, optional
+        The most passes of the method, by default 2. Each starts from the last result, and they stop
+        when one gains nothing.
     restarts : int, default 1
         The number of independent runs. If there are several, the nodes that all of them put
         together are joined and the search goes on from there. `consensus` gives those groups.
@@ -306,7 +327,7 @@ def leiden(
     >>> leiden([[0, 1, -1], [1, 0, -1], [-1, -1, 0]]).n_communities
     2
     """
-    return _search(
+    return search_communities(
         graph,
         refine=True,
         objective=objective,
@@ -316,85 +337,3 @@ def leiden(
         rng=rng,
         threads=threads,
     )
-
-
-def find_resolution(
-    graph: GraphLike,
-    min_communities: int = 10,
-    *,
-    method: str = "louvain",
-    objective: str = "modularity",
-    restarts: int = 1,
-    rng: Seed = DEFAULT_SEED,
-    threads: int | None = None,
-) -> Communities:
-    """Find the lowest resolution that gives enough communities, by bisection.
-
-    The number of communities does not always rise with the resolution, so a lower one may exist.
-    The result always has at least `min_communities`.
-
-    Parameters
-    ----------
-    graph : Graph or graph-like
-        Anything that `as_graph` takes. A directed graph is refused. With negative weights, signed
-        modularity is used.
-    min_communities : int, default 10
-        The fewest communities to accept. It cannot exceed the number of nodes.
-    method : {"louvain", "leiden"}, default "louvain"
-        The method to run at each resolution.
-    objective : {"modularity", "asymmetric", "potts"}, default "modularity"
-        What that method maximises, as `louvain` describes.
-    restarts : int, default 1
-        The number of independent runs at each resolution, as `louvain` describes.
-    rng : int, numpy.random.Generator or None, default 0
-        The seed or generator of the random choices. None draws a fresh seed.
-    threads : int, optional
-        The number of threads. By default, one for each CPU that the process may use.
-
-    Returns
-    -------
-    Communities
-        The communities at the resolution that was found, which is their `resolution`.
-
-    Examples
-    --------
-    >>> find_resolution([[0, 1, 1], [1, 0, 1], [1, 1, 0]], 3).n_communities
-    3
-    """
-    methods = {"louvain": louvain, "leiden": leiden}
-    require_choice("method", method, methods)
-    graph, wanted = as_graph(graph), whole_number("min_communities", min_communities, least=1)
-    if wanted > graph.n_nodes:
-        raise InputError(
-            f"{wanted:,} communities need as many nodes, and there are {graph.n_nodes:,}; lower ",
-            Option("min_communities"),
-        )
-    seed = fixed_seed(rng)
-
-    def attempt(resolution: float) -> Communities | None:
-        found = methods[method](
-            graph,
-            objective=objective,
-            resolution=resolution,
-            restarts=restarts,
-            rng=seed,
-            threads=threads,
-        )
-        return found if found.n_communities >= wanted else None
-
-    if found := attempt(0.0):
-        return found
-    low, high = 0.0, 1.0
-    while not (found := attempt(high)):
-        low, high = high, 2 * high
-        if high > _MOST_RESOLUTION:
-            raise InputError(
-                f"no resolution gives {wanted:,} communities; ask for fewer with ",
-                Option("min_communities"),
-            )
-    while high - low > _RESOLUTION_PRECISION * max(high, _RESOLUTION_PRECISION):
-        if lower := attempt(middle := (low + high) / 2):
-            found, high = lower, middle
-        else:
-            low = middle
-    return found

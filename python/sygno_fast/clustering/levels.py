@@ -1,6 +1,6 @@
 """One run of Louvain or Leiden: moving nodes and aggregating them, level by level."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import partial
 
@@ -65,7 +65,8 @@ class Level:
     def _graph(self) -> tuple[Indices, Indices, Reals, Reals, tuple[float, ...]]:
         return *self.rows, self.masses, tuple(self.objective.terms)
 
-    def _shuffled(self, random: np.random.Generator) -> Indices:
+    def draw_order(self, random: np.random.Generator) -> Indices:
+        """Return a random order in which to visit the nodes."""
         return _core.shuffle_in_runs(len(self), random.random(min(len(self), _RUNS)))
 
     def distant_communities(self, labels: Indices) -> Indices:
@@ -90,7 +91,7 @@ class Level:
         distant: Indices = _NO_INDICES,
     ) -> int:
         """Improve the labels in place, number them from 0, and return how many there are."""
-        nodes, queue = len(self), self._shuffled(random)
+        nodes, queue = len(self), self.draw_order(random)
         proposals, proposal_nets, board = _NO_BATCHES
         # Only the graph decides whether there are batches, since they change the answer.
         if batched := len(self.rows[1]) >= _LEAST_BATCHED_ARCS:
@@ -138,7 +139,7 @@ class Level:
         self, parents: Indices, count: int, random: np.random.Generator, threads: int
     ) -> Indices:
         """Return connected pieces of the `count` communities, each labelled by one of its nodes."""
-        order = self._shuffled(random)
+        order = self.draw_order(random)
         threads = min(threads, len(self.rows[1]) // _LEAST_ARCS_PER_THREAD, _MOST_THREADS)
         if threads < 2:
             return self._refine_in_order(parents, order)
@@ -164,15 +165,27 @@ class Level:
 
 
 def climb(
-    level: Level, start: Indices, random: np.random.Generator, *, refine: bool, threads: int
+    level: Level,
+    start: Indices,
+    random: np.random.Generator,
+    known_steps: Sequence[Indices],
+    *,
+    refine: bool,
+    threads: int,
 ) -> Iterator[tuple[Indices, Level]]:
     """Yield each higher level, after the labels that map the level below onto it.
 
     With `refine`, a level's nodes are connected pieces of the communities, and its moves start
     from those communities. The last level's nodes are the communities, so these are connected too.
-    Without it, nodes may also join communities to which they have no edge.
+    Without it, nodes may also join communities to which they have no edge. `known_steps` are
+    taken in place of the moves of the first levels.
     """
     labels = start.copy()
+    for step in known_steps:
+        level.draw_order(random)  # The later levels then get the draws that they would have had.
+        level = level.aggregated(step, int(step.max()) + 1, threads)
+        yield step, level
+        labels = level.singletons()
     while True:
         distant = _NO_INDICES if refine else level.distant_communities(labels)
         count, pieces = level.move(labels, random, threads, distant), labels

@@ -94,6 +94,7 @@ def communities(
     resolution: float | None = None,
     method: str = "louvain",
     objective: str = "modularity",
+    iterations: int | None = None,
     restarts: int = 1,
     network: str | None = None,
     min_votes: int | None = None,
@@ -116,6 +117,8 @@ def communities(
         What to maximise. "asymmetric" is Rubinov and Sporns's modularity, in which negative weight
         counts for less. "potts" is the weight inside communities, less `resolution` for each pair
         inside one, so it needs a `resolution` below a typical weight.
+    iterations : int, optional
+        The most passes of the method, as `louvain` and `leiden` describe.
     restarts : int, default 1
         The number of independent runs to combine, as `louvain` describes.
     {grouping_options}
@@ -145,6 +148,7 @@ def communities(
     graph, reason = network_for_groups(source, network, min_votes=min_votes, threads=threads)
     search: dict[str, Any] = {
         "objective": objective,
+        "iterations": iterations,
         "restarts": restarts,
         "rng": rng,
         "threads": threads,
