@@ -51,6 +51,17 @@ def test_import_is_light():
     assert not {"numba", "pandas", "matplotlib", "networkx", "pyarrow", "requests"} & set(loaded)
 
 
+def test_writing_a_graph_needs_no_pandas(tmp_path):
+    code = f"""
+import sys, sygno_fast as sf
+graph = sf.Graph.from_edges([("a", "b", 0.5)], attributes={{"items": [1, None]}})
+sf.write_graph(graph, {str(tmp_path / "g.csv")!r})
+print("pandas" in sys.modules)
+"""
+    assert run_python(code) == "False"
+    assert (tmp_path / "g_nodes.csv").read_text() == "node,items\na,1\nb,\n"
+
+
 def test_imports_point_one_way():
     package = Path(sf.__file__).parent
     for layer in LAYERS:

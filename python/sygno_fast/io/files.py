@@ -152,6 +152,13 @@ def write_columns(columns: Mapping[str, Any], path: Path, *, quoted: bool) -> No
         file.writelines(map_in_order(spell, range(0, len(table), _ROWS_AT_ONCE)))
 
 
+def write_plain_columns(columns: Sequence[tuple[Any, Sequence[Any]]], path: Path) -> None:
+    """Write named columns of Python values, with a blank for None, and without importing pandas."""
+    cells = (map(no_formula, (name, *values)) for name, values in columns)
+    with path.open("w", encoding="utf-8", newline="") as file:
+        csv.writer(file, lineterminator="\n").writerows(zip(*cells, strict=True))
+
+
 def write_csv(table: "pd.DataFrame", path: Path) -> None:
     if _is_plainly_numeric(table):
         write_columns({name: _as_texts(table[name]) for name in table.columns}, path, quoted=False)

@@ -19,7 +19,7 @@ from sygno_fast.io.files import (
     no_formula,
     staged,
     write_columns,
-    write_csv,
+    write_plain_columns,
 )
 from sygno_fast.io.graphs.documents import document_ids
 from sygno_fast.io.graphs.graphml import write_document
@@ -32,7 +32,6 @@ from sygno_fast.model import (
     Graph,
     GraphLike,
     as_graph_or_digraph,
-    node_frame,
     tie_arrays,
 )
 from sygno_fast.runtime import require_choice
@@ -101,8 +100,8 @@ def write_graph(graph: GraphLike, path: FilePath) -> None:
     with staged(path.parent) as scratch:
         write_columns(edges, scratch / path.name, quoted=True)
         if nodes.attributes:
-            table = node_frame(nodes.labels, nodes.attributes).reset_index(allow_duplicates=True)
-            write_csv(table, scratch / nodes_path.name)
+            columns = [("node", nodes.labels), *nodes.attributes.items()]
+            write_plain_columns(columns, scratch / nodes_path.name)
         elif nodes_path.exists() or not edges_tell_all:
             write_columns({"node": nodes.cells}, scratch / nodes_path.name, quoted=True)
 
