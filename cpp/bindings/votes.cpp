@@ -135,6 +135,9 @@ void bind_votes(py::module_& module) {
   bind_ballots(module);
   bind_responses(module);
   bind_packed_sides(module);
+  // Importing SciPy for this would take longer than most backbones do.
+  module.def("normal_cdf",
+             py::vectorize([](double z) { return std::erfc(-z / std::sqrt(2.0)) / 2; }));
   module.def("cosine_graph", &graph_of_products<double>);
   module.def("cosine_graph", &graph_of_products<float>);
   const Record binned(module, "sygno_fast._core.BinnedShares", {"mass", "n_pairs", "deviation"});

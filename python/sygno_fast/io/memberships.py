@@ -6,13 +6,12 @@ from itertools import chain
 from typing import Any
 
 import numpy as np
-from scipy import sparse
+from numpy.typing import NDArray
 
 from sygno_fast.io.details import id_column
 from sygno_fast.io.layout import Layout
 from sygno_fast.io.tables import Source, Table, concatenate, open_tables
 from sygno_fast.io.tables.values import UNKNOWN, words_of
-from sygno_fast.model.arrays import summed_matrix
 from sygno_fast.model.records import hashable_values
 from sygno_fast.runtime import InputError, Option, refuse_options
 
@@ -31,9 +30,11 @@ _MARKS = {"": False, "0": False, "0.0": False, "false": False, "1": True, "1.0":
 
 @dataclass(frozen=True)
 class Memberships:
-    """`matrix` has a row for each member and a column for each item, and holds only ones."""
+    """The member at each place in `holders` has the matching one of `items`. A pair may repeat."""
 
-    matrix: "sparse.csr_array[np.uint8]"
+    holders: NDArray[np.integer]
+    items: NDArray[np.integer]
+    n_items: int
     members: Sequence[Hashable]
     attributes: Mapping[str, Sequence[Any]] = field(default_factory=dict)
     title: str = ""
@@ -65,7 +66,7 @@ def _is_matrix(table: Any, asked: Mapping[str, str | None]) -> bool:
         long = any(asked.values()) or _USUAL_WORDS & {str(name).lower() for name in table.columns}
         numeric = all(kind.kind in "biuf" for kind in table.dtypes)
         return not long and numeric and (table.shape[1] != 2 or table.isin([0, 1]).all(axis=None))
-    return sparse.issparse(table) or (isinstance(table, np.ndarray) and not table.dtype.names)
+    return hasattr(table, "tocsr") or (isinstance(table, np.ndarray) and not table.dtype.names)
 
 
 def _from_matrix(table: Any) -> Memberships:
@@ -81,19 +82,17 @@ def _from_matrix(table: Any) -> Memberships:
             "a matrix needs a row for each member and a column for each item, filled with 0 and 1; "
             "give pairs of member and item as a frame or a dict of two columns"
         )
-    if sparse.issparse(cells):
-        matrix = sparse.csr_array(table).astype(np.float32)
-        matrix.sum_duplicates()
-        matrix.eliminate_zeros()
+    if hasattr(cells, "tocsr"):
+        entries = cells.astype(np.float32).tocsr(copy=True)
+        entries.sum_duplicates()
+        entries.eliminate_zeros()
+        (holders, items), marks = entries.nonzero(), entries.data
     else:
-        # This is several times as fast as SciPy's own conversion.
+        # This is several times as fast as asking for both indices at once.
         flat = np.asarray(cells).ravel()
-        places, width = np.flatnonzero(flat != 0), cells.shape[1]
-        starts = np.searchsorted(places, np.arange(len(cells) + 1) * width)
-        matrix = sparse.csr_array(
-            (flat[places].astype(np.float32), places % width, starts), shape=cells.shape
-        )
-    if len(others := matrix.data[matrix.data != 1]):
+        places = np.flatnonzero(flat != 0)
+        (holders, items), marks = np.divmod(places, cells.shape[1]), flat[places]
+    if len(others := marks[marks != 1]):
         raise InputError(
             f"a matrix of members by items holds only 0 and 1, but this has {others[0]:g}; if any "
             "positive entry is a membership, pass matrix > 0, and for a long table give ",
@@ -106,7 +105,7 @@ def _from_matrix(table: Any) -> Memberships:
         repeated = table.index[table.index.duplicated()][0]
         raise ValueError(f"the member {repeated!r} has several rows in the matrix; join them")
     members = hashable_values(table.index) if named else range(cells.shape[0])
-    return Memberships(matrix.astype(np.uint8), members)
+    return Memberships(holders, items, cells.shape[1], members)
 
 
 def _guess_layout(source: Source, asked: Mapping[str, str | None]) -> Layout:
@@ -167,13 +166,11 @@ def _collect(
 ) -> Memberships:
     """Give the member in each of the rows `holders` the matching one of `items`."""
     members = id_column(rows, "member", all(source.typed for source in sources)).ranked()
-    shape = (len(members.values), int(items.max(initial=0)) + 1)
-    matrix = summed_matrix(np.ones(len(items), np.uint8), members.codes[holders], items, shape)
-    matrix.data[:] = 1  # A repeated row is one membership.
     attributes = {}
     if party := rows.columns.get("party"):
         known = np.flatnonzero(~party.matches("", None, *UNKNOWN))
-        last = np.full(shape[0], -1)
+        last = np.full(len(members.values), -1)
         np.maximum.at(last, members.codes[known], known)
         attributes["party"] = [party[row] if row >= 0 else None for row in last.tolist()]
-    return Memberships(matrix, tuple(members.values), attributes, sources[0].title, str(layout))
+    pairs = members.codes[holders], items, int(items.max(initial=0)) + 1
+    return Memberships(*pairs, tuple(members.values), attributes, sources[0].title, str(layout))

@@ -10,6 +10,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from sygno_fast import _core
 from sygno_fast.runtime import check_stopped
 
 _Reals = NDArray[np.float64]
@@ -45,15 +46,13 @@ class ConfigurationModel:
         self, first: _Places, second: _Places, shared: NDArray[Any]
     ) -> tuple[_Reals, _Reals]:
         """Return each pair's chances of sharing so few items, and so many (Volkova, 1996)."""
-        from scipy.special import ndtr
-
         pair = self._row_of[first] * len(self.chances) + self._row_of[second]
         mean, deviation, skewness = (values.take(pair) for values in self._cumulants)
 
         def tail(side: int) -> _Reals:
             z = (shared - mean - side / 2) / deviation
             skew = skewness * (z * z - 1) * np.exp(-z * z / 2) / (6 * np.sqrt(2 * np.pi))
-            chance: _Reals = ndtr(-side * z) + side * skew
+            chance: _Reals = _core.normal_cdf(-side * z) + side * skew
             return chance.clip(0, 1)
 
         return tail(-1), tail(1)
@@ -66,8 +65,6 @@ class ConfigurationModel:
         Its relative error stays small far into the tails, where a correction for multiple tests
         looks. The refined normal approximation is too low there by orders of magnitude.
         """
-        from scipy.special import ndtr
-
         rows, columns, edges = self._row_of[first], self._row_of[second], shared - sides / 2
         pairs = np.minimum(rows, columns) * len(self.chances) + np.maximum(rows, columns)
         _, distinct, copies = np.unique(pairs + 1j * edges, return_index=True, return_inverse=True)
@@ -77,7 +74,7 @@ class ConfigurationModel:
             own = distinct[start : start + step]
             both = self.chances[rows[own]] * self.chances[columns[own]]
             scores[start : start + step] = _saddlepoint_scores(both, self._items, edges[own])
-        tails: _Reals = ndtr(-sides * scores[copies])
+        tails: _Reals = _core.normal_cdf(-sides * scores[copies])
         return tails
 
 
@@ -106,8 +103,6 @@ def _saddlepoint_scores(chances: _Reals, repeats: _Reals, edges: _Reals) -> _Rea
 
 def _fit(rows: _Reals, members: _Places, columns: _Reals, items: _Places) -> _Reals:
     """Maximise the likelihood by Newton's method. `members` and `items` count each degree."""
-    from scipy.special import expit
-
     if len(rows) > len(columns):  # The system that is solved has the size of the first side.
         return np.ascontiguousarray(_fit(columns, items, rows, members).T)
     cells = np.outer(members, items)
@@ -118,7 +113,8 @@ def _fit(rows: _Reals, members: _Places, columns: _Reals, items: _Places) -> _Re
     )
     for _ in range(_MOST_STEPS):
         check_stopped()
-        chances: _Reals = expit(odds)
+        with np.errstate(over="ignore"):
+            chances: _Reals = 1 / (1 + np.exp(-odds))
         row_gaps, column_gaps = rows - chances @ items, columns - members @ chances
         if max(np.abs(row_gaps).max(), np.abs(column_gaps).max()) < _TOLERANCE:
             break

@@ -6,11 +6,11 @@ from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
-from scipy import sparse
 
 from sygno_fast import _core
-from sygno_fast.io.memberships import read_memberships
+from sygno_fast.io.memberships import Memberships, read_memberships
 from sygno_fast.model import Attributes, Graph
+from sygno_fast.model.arrays import summed_matrix
 from sygno_fast.networks.configuration_model import ConfigurationModel
 from sygno_fast.networks.pair_counts import MOST_MEMBERS
 from sygno_fast.runtime import check_stopped, require_choice, share, simd_level
@@ -114,14 +114,15 @@ def backbone(
     options: dict[str, Any] = {"encoding": encoding, "separator": separator, "sheet": sheet}
     options |= {"header": header, "skip_rows": skip_rows, "skip_footer": skip_footer}
     found = read_memberships(table, member, item, options | {"short_rows": short_rows})
-    matrix, size = found.matrix, len(found.members)
+    size = len(found.members)
     if size > MOST_MEMBERS:
         raise ValueError(
             f"{size:,} members are past the limit of {MOST_MEMBERS:,} for work on all pairs"
         )
-    items, holders = np.diff(matrix.indptr), np.bincount(matrix.indices, minlength=matrix.shape[1])
+    matrix = _incidence(found)
+    items, holders = (matrix.sum(axis=axis, dtype=np.int32) for axis in (1, 0))
     model = ConfigurationModel(items, holders)
-    blocks = [_significant(model, *pairs, alpha) for pairs in _shared_items(matrix, holders)]
+    blocks = [_significant(model, *pairs, alpha) for pairs in _shared_items(matrix)]
     first, second, shared, signs = map(np.concatenate, zip(*blocks, strict=True))
     if correction:
         p = 2 * model.saddlepoint_tail(first, second, shared, signs)
@@ -136,17 +137,23 @@ def backbone(
     )
 
 
-def _shared_items(
-    matrix: "sparse.csr_array[np.uint8]", holders: NDArray[np.intp]
-) -> Iterator[tuple[NDArray[Any], NDArray[Any], NDArray[Any]]]:
-    """Yield every pair of members and the number of items that they share, a block at a time."""
-    size, width = matrix.shape
-    sparse_work = _PACKED_SPEEDUP * np.square(holders, dtype=float).sum()
-    packed = None
+def _incidence(found: Memberships) -> Any:
+    """Return the matrix of members by items, dense or sparse as its product will be faster."""
+    size, width = shape = len(found.members), found.n_items
+    sparse_work = _PACKED_SPEEDUP * np.square(np.bincount(found.items), dtype=float).sum()
     if size * size * width < sparse_work and size * width <= _MOST_DENSE_CELLS:
-        packed = _core.PackedSides(matrix.toarray(), _HELD, simd_level(), 1)
-    else:
-        rows = matrix.astype(np.int32)
+        cells = np.zeros(shape, np.uint8)
+        cells[found.holders, found.items] = 1
+        return cells
+    matrix = summed_matrix(np.ones(len(found.items), np.int32), found.holders, found.items, shape)
+    matrix.data[:] = 1  # A repeated row is one membership.
+    return matrix
+
+
+def _shared_items(matrix: Any) -> Iterator[tuple[NDArray[Any], NDArray[Any], NDArray[Any]]]:
+    """Yield every pair of members and the number of items that they share, a block at a time."""
+    size, dense = matrix.shape[0], isinstance(matrix, np.ndarray)
+    packed = _core.PackedSides(matrix, _HELD, simd_level(), 1) if dense else None
     step = max(_PAIRS_AT_ONCE // size, 1)
     for start in range(0, size, step):
         check_stopped()
@@ -154,7 +161,7 @@ def _shared_items(
         if packed:
             counts = packed.count_shared(start, stop)
         else:
-            counts = (rows[start:stop] @ rows[start:].T).toarray()
+            counts = (matrix[start:stop] @ matrix[start:].T).toarray()
         first, second = np.triu_indices(stop - start, 1, size - start)
         yield first + start, second + start, counts[first, second].astype(np.float64)
 
