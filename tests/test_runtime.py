@@ -48,7 +48,15 @@ def run_python(code, **variables):
 
 def test_import_is_light():
     loaded = run_python("import sys, sygno_fast; print(*sys.modules)").split()
-    assert not {"numba", "pandas", "matplotlib", "networkx", "pyarrow", "requests"} & set(loaded)
+    assert not {
+        "numba",
+        "pandas",
+        "matplotlib",
+        "networkx",
+        "pyarrow",
+        "requests",
+        "scipy.sparse",
+    } & set(loaded)
 
 
 def test_writing_a_graph_needs_no_pandas(tmp_path):

@@ -13,8 +13,8 @@ from collections.abc import Iterator
 from typing import TypeAlias, TypeVar
 
 import numpy as np
+import scipy
 from numpy.typing import NDArray
-from scipy import sparse
 
 from sygno_fast import _core
 from sygno_fast.model.arrays import to_csr
@@ -23,7 +23,7 @@ from sygno_fast.runtime.threads import check_stopped, one_blas_thread
 _Reals = NDArray[np.float64]
 _Singles = NDArray[np.float32]
 _Real = TypeVar("_Real", np.float32, np.float64)
-_Matrix: TypeAlias = "_Singles | sparse.csr_array[np.float32]"
+_Matrix: TypeAlias = "_Singles | scipy.sparse.csr_array[np.float32]"
 
 # The vectors are improved in stages, and more time only adds stages, so it never lowers the bound.
 # Each stage is a number of gradient steps, and then of Lanczos steps.
@@ -96,7 +96,7 @@ def _bound_in_stages(
 
     dense = graph.arcs > _DENSE_SHARE * nodes**2
     rows = matrix.data.astype(np.float32), matrix.indices, matrix.indptr
-    rounded: sparse.csr_array[np.float32] = sparse.csr_array(rows, matrix.shape)
+    rounded: scipy.sparse.csr_array[np.float32] = scipy.sparse.csr_array(rows, matrix.shape)
     single: _Matrix = rounded.toarray() if dense else rounded
     ascent = _ascend(single, strengths + 1e-15, random)
     estimates = []
@@ -119,7 +119,7 @@ def _bound_in_stages(
         diagonal = least + 4**attempt * margin
         if bound_from(diagonal) <= known:
             break
-        if has_cholesky_factor(sparse.diags_array(diagonal, format="csr") - matrix):
+        if has_cholesky_factor(scipy.sparse.diags_array(diagonal, format="csr") - matrix):
             return bound_from(diagonal)
     return known
 
@@ -193,7 +193,7 @@ def _largest_eigenvalue(
     return largest, 2 * (largest - halfway) + 0.3 * abs(largest - 1) + 1e-5
 
 
-def has_cholesky_factor(matrix: "sparse.csr_array[np.float64]") -> bool:
+def has_cholesky_factor(matrix: "scipy.sparse.csr_array[np.float64]") -> bool:
     """Return whether a Cholesky factorisation of the symmetric matrix runs to its end.
 
     Nodes of low degree are eliminated first, many at a time, which leaves LAPACK a smaller matrix.
@@ -213,7 +213,7 @@ def has_cholesky_factor(matrix: "sparse.csr_array[np.float64]") -> bool:
         if pivots.sum() < 0.01 * nodes:
             break
         others = matrix[~pivots]
-        factor = others[:, pivots] @ sparse.diags_array(1 / np.sqrt(diagonal[pivots]))
+        factor = others[:, pivots] @ scipy.sparse.diags_array(1 / np.sqrt(diagonal[pivots]))
         matrix = others[:, ~pivots] - factor @ factor.T
     if matrix.shape[0] > _MOST_DENSE_NODES:
         return False

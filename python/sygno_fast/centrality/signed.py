@@ -4,8 +4,8 @@ from collections.abc import Callable
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
+import scipy
 from numpy.typing import NDArray
-from scipy import sparse
 
 from sygno_fast import _core
 from sygno_fast.model import DiGraph, Graph, GraphLike, node_index
@@ -116,7 +116,7 @@ def pn_centrality(
     _refuse_singular(graph)
     if isinstance(graph, DiGraph):
         ones = np.ones(graph.n_nodes)
-        arcs = _influence(graph.adjacency - sparse.diags_array(graph.adjacency.diagonal()))
+        arcs = _influence(graph.adjacency - scipy.sparse.diags_array(graph.adjacency.diagonal()))
         forward, back = (arcs, arcs.T) if mode == "out" else (arcs.T, arcs)
         scores = _solve(lambda vector: forward @ (back @ vector), ones + forward @ ones)
     else:
@@ -143,7 +143,7 @@ def _influence(ties: Any) -> Any:
     """Return B for a sparse matrix of weights that has no self-loops."""
     signs = (ties.data > 0).view(np.int8) - 2 * (ties.data < 0).view(np.int8)
     entries = signs * (1 / max(2 * ties.shape[0] - 2, 1))
-    return sparse.csr_array((entries, ties.indices, ties.indptr), ties.shape)
+    return scipy.sparse.csr_array((entries, ties.indices, ties.indptr), ties.shape)
 
 
 def _solve(

@@ -4,8 +4,8 @@ from contextlib import suppress
 from typing import Any, NamedTuple
 
 import numpy as np
+import scipy
 from numpy.typing import NDArray
-from scipy import sparse
 
 from sygno_fast import _core
 from sygno_fast.model.correlations import correlation_weights
@@ -70,7 +70,7 @@ class CompiledMatrix(NamedTuple):
 
 def _square_weights(matrix: Any) -> tuple[Any, bool]:
     """Return a square matrix's weights, and whether it is a correlation matrix."""
-    weights: Any = matrix if sparse.issparse(matrix) else real_numbers(matrix)
+    weights: Any = matrix if scipy.sparse.issparse(matrix) else real_numbers(matrix)
     if weights.ndim != 2 or weights.shape[0] != weights.shape[1]:
         raise ValueError(f"an adjacency matrix must be square, not of shape {weights.shape}")
     if max(weights.shape[0], getattr(weights, "nnz", 0)) > _MOST_ENTRIES:
@@ -82,9 +82,9 @@ def _square_weights(matrix: Any) -> tuple[Any, bool]:
     return weights, False
 
 
-def _tidy_rows(rows: Any) -> "sparse.csr_array[np.float64]":
+def _tidy_rows(rows: Any) -> "scipy.sparse.csr_array[np.float64]":
     """Return a checked copy of a CSR matrix, with each entry once."""
-    tidy: sparse.csr_array[np.float64] = sparse.csr_array(
+    tidy: scipy.sparse.csr_array[np.float64] = scipy.sparse.csr_array(
         (real_numbers(rows.data), rows.indices, rows.indptr), rows.shape, copy=True
     )
     tidy.check_format()
@@ -128,23 +128,25 @@ def compile_matrix(matrix: Any) -> CompiledMatrix:
     return CompiledMatrix(_core.SignedGraph(*_row_arrays(rows)), loops)
 
 
-def to_csr(core: _core.SignedGraph) -> "sparse.csr_array[np.float64]":
+def to_csr(core: _core.SignedGraph) -> "scipy.sparse.csr_array[np.float64]":
     """Return the weight matrix, which shares the memory of `core`."""
     arrays, nodes = (core.weights, core.neighbors, core.offsets), len(core.offsets) - 1
-    matrix: sparse.csr_array[np.float64] = sparse.csr_array(arrays, shape=(nodes, nodes))
+    matrix: scipy.sparse.csr_array[np.float64] = scipy.sparse.csr_array(
+        arrays, shape=(nodes, nodes)
+    )
     matrix.has_canonical_format = True
     return matrix
 
 
 def summed_matrix(
     values: NDArray[Any], rows: NDArray[Any], columns: NDArray[Any], shape: tuple[int, int]
-) -> "sparse.csr_array[Any]":
+) -> "scipy.sparse.csr_array[Any]":
     """Return the matrix of these entries, in which those with one row and column are summed."""
-    entries = sparse.coo_array((values, (rows, columns)), shape=shape)
+    entries = scipy.sparse.coo_array((values, (rows, columns)), shape=shape)
     # SciPy would sort each row to find the repeats. Going by way of the columns puts the rows in
     # order several times as fast, so it is told that there are none until then.
     entries.has_canonical_format = True
-    matrix: sparse.csr_array[Any] = entries.tocsc().tocsr()
+    matrix: scipy.sparse.csr_array[Any] = entries.tocsc().tocsr()
     matrix.sum_duplicates()
     return matrix
 

@@ -5,8 +5,8 @@ from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, Any, Self
 
 import numpy as np
+import scipy
 from numpy.typing import ArrayLike, NDArray
-from scipy import sparse
 
 from sygno_fast.model import export
 from sygno_fast.model.arrays import aligned_by_label, matrix_arcs
@@ -157,10 +157,10 @@ class DiGraph(SignedNetwork):
         return float(np.abs(self.arc_arrays()[2]).sum())
 
     @property
-    def adjacency(self) -> "sparse.csr_array[np.float64]":
+    def adjacency(self) -> "scipy.sparse.csr_array[np.float64]":
         """The weights, from row to column. It shares the graph's memory: copy it to change it."""
         arrays, shape = (self.weights, self.targets, self.offsets), (self.n_nodes, self.n_nodes)
-        matrix: sparse.csr_array[np.float64] = sparse.csr_array(arrays, shape=shape)
+        matrix: scipy.sparse.csr_array[np.float64] = scipy.sparse.csr_array(arrays, shape=shape)
         matrix.has_canonical_format = True
         return matrix
 

@@ -5,8 +5,8 @@ from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, Any, Self
 
 import numpy as np
+import scipy
 from numpy.typing import ArrayLike, NDArray
-from scipy import sparse
 
 from sygno_fast import _core
 from sygno_fast.model import export
@@ -174,14 +174,14 @@ class Graph(SignedNetwork):
         return float(self.strengths.sum()) / 2
 
     @property
-    def adjacency(self) -> "sparse.csr_array[np.float64]":
+    def adjacency(self) -> "scipy.sparse.csr_array[np.float64]":
         """The symmetric weight matrix. It shares the graph's memory: copy it to change it."""
         if not self.loops.any():
             return self.adjacency_without_loops
-        return (self.adjacency_without_loops + sparse.diags_array(self.loops)).tocsr()
+        return (self.adjacency_without_loops + scipy.sparse.diags_array(self.loops)).tocsr()
 
     @property
-    def adjacency_without_loops(self) -> "sparse.csr_array[np.float64]":
+    def adjacency_without_loops(self) -> "scipy.sparse.csr_array[np.float64]":
         """The weight matrix with an empty diagonal. It shares the graph's memory."""
         return to_csr(self.core)
 
@@ -298,7 +298,7 @@ class Graph(SignedNetwork):
         keep = labels == np.bincount(labels).argmax()
         return self.keep_nodes(keep, "outside the largest connected component")
 
-    def to_scipy(self) -> "sparse.csr_array[np.float64]":
+    def to_scipy(self) -> "scipy.sparse.csr_array[np.float64]":
         """Copy the weights into a sparse matrix.
 
         Returns

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING, Literal
 
 import numpy as np
+import scipy
 from numpy.typing import NDArray
-from scipy import sparse
 
 from sygno_fast.model.records import Frozen, hashable_values
 from sygno_fast.model.votes import Votes
@@ -97,7 +97,7 @@ class TopicCounts:
 
     entities: Sequence[Hashable]
     topics: Sequence[Hashable]
-    counts: "sparse.csr_array[np.float64]"
+    counts: "scipy.sparse.csr_array[np.float64]"
 
     def shared(self, entities: Iterable[Hashable]) -> "pd.DataFrame":
         """Return the table of the topics that these entities share, as `TopicNetwork.topics`."""

@@ -5,8 +5,8 @@ from contextlib import suppress
 from typing import TYPE_CHECKING, Any, cast
 
 import numpy as np
+import scipy
 from numpy.typing import NDArray
-from scipy import sparse
 
 from sygno_fast.io.details import id_column
 from sygno_fast.io.graphs.weights import parse_weight
@@ -202,7 +202,7 @@ def topic_network(
 
     # Entry (i, j) is the sum of i's counts over the topics that j has too.
     one_way = counts @ (counts > 0).T.astype(np.float64)
-    pairs = sparse.triu(one_way + one_way.T, 1).tocoo()
+    pairs = scipy.sparse.triu(one_way + one_way.T, 1).tocoo()
     strong = np.ones(pairs.nnz, bool)
     if pairs.nnz and share("strongest_edges", strongest_edges) < 1:
         strong = pairs.data >= np.quantile(pairs.data, 1 - strongest_edges)

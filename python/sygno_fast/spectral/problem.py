@@ -8,8 +8,8 @@ from functools import cached_property
 from typing import Any, NamedTuple, TypeAlias
 
 import numpy as np
+import scipy
 from numpy.typing import NDArray
-from scipy import sparse
 
 from sygno_fast import _core
 from sygno_fast.model import Graph
@@ -189,8 +189,12 @@ class Problem:
     def _matrix(self) -> Any:
         weights: Any = self._graph.adjacency_without_loops / self.size
         if self._scale is not None:
-            weights = sparse.diags_array(self._scale) @ weights @ sparse.diags_array(self._scale)
-        return sparse.diags_array(self._diagonal) - weights
+            weights = (
+                scipy.sparse.diags_array(self._scale)
+                @ weights
+                @ scipy.sparse.diags_array(self._scale)
+            )
+        return scipy.sparse.diags_array(self._diagonal) - weights
 
 
 class NativeProblem(Problem):

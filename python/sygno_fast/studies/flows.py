@@ -6,8 +6,8 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
+import scipy
 from numpy.typing import NDArray
-from scipy import sparse
 
 from sygno_fast.model import Graph, node_index, read_only
 from sygno_fast.model.records import Tabular, counted
@@ -171,6 +171,6 @@ def _best_matching(earlier: Blocs, later: Blocs) -> tuple[NDArray[Any], NDArray[
     # Each group may also take a column of its own, which stands for no match.
     rows = np.append(pairs // before, np.arange(after)).astype(np.int32)
     columns = np.append(pairs % before, before + np.arange(after)).astype(np.int32)
-    gains = sparse.csr_array((np.append(shared + 1.0, np.ones(after)), (rows, columns)))
+    gains = scipy.sparse.csr_array((np.append(shared + 1.0, np.ones(after)), (rows, columns)))
     groups, matches = min_weight_full_bipartite_matching(gains, maximize=True)
     return groups[matches < before], matches[matches < before]
