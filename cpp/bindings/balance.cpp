@@ -95,6 +95,7 @@ void bind_spectral(py::module_& module) {
                                auto& cancel) { laplacian.apply(given, first, cancel); });
              return image;
            })
+      .def("shift_tree", &Laplacian::shift_tree)
       .def("eliminate",
            [](Laplacian& laplacian) {
              interruptible([&](auto& cancel) { laplacian.eliminate(cancel); });

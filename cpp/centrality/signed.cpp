@@ -15,18 +15,9 @@ std::uint64_t sign_bit(double weight) { return std::bit_cast<std::uint64_t>(weig
 // Returns a node's entry of (P - 2N) times the vector.
 double tie_sum(const SignedGraph& graph, Node u, const double* vector) {
   static constexpr double kTieValues[] = {1, -2};
-  const auto term = [&](Arc arc) {
+  return sum_row(graph.begin(u), graph.end(u), [&](Arc arc) {
     return kTieValues[sign_bit(graph.weights[arc])] * vector[graph.neighbors[arc]];
-  };
-  double even = 0, odd = 0;  // A long row has two sums, so that no add waits for the last.
-  Arc arc = graph.begin(u);
-  const Arc end = graph.end(u);
-  for (; end - arc > 16; arc += 2) {
-    even += term(arc);
-    odd += term(arc + 1);
-  }
-  for (; arc < end; ++arc) even += term(arc);
-  return even + odd;
+  });
 }
 
 }  // namespace

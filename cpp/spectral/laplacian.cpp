@@ -6,6 +6,7 @@
 #include <cmath>
 #include <cstring>
 #include <numeric>
+#include <ranges>
 
 #include "graph/structure.hpp"
 #include "runtime/compiler.hpp"
@@ -77,28 +78,53 @@ Laplacian::Laplacian(const SignedGraph& graph, std::vector<double> diagonal,
   if (graph.arcs() >= kLeastDenseShare * graph.nodes() * graph.nodes())
     signs_ = pack_signs(graph, threads);
   if (signs_.empty()) {
-    if (preconditioned) factor_tree();
+    if (preconditioned) span_tree();
   } else {
     least_diagonal_ = std::ranges::min(diagonal_);
     mean_diagonal_ = std::reduce(diagonal_.begin(), diagonal_.end()) / graph.nodes();
   }
 }
 
-void Laplacian::factor_tree() {
-  constexpr double kLeastPivot =
-      1e-12;  // of the diagonal: a root's may otherwise cancel to nothing
+void Laplacian::span_tree() {
   const Components found = find_components(graph_);
-  std::vector<double> pivots(diagonal_);
-  tree_.resize(found.order.size());
-  for (std::size_t place = tree_.size(); place-- > 0;) {
-    const Node u = found.order[place], parent = found.parent[u];
-    const double weight = u == parent ? 0
-                                      : factor_ * scale(u) * scale(parent) *
-                                            graph_.weights[find_arc(graph_, u, parent)];
-    const double inverse = 1 / std::max(pivots[u], kLeastPivot * diagonal_[u]);
-    tree_[place] = {u, parent, weight * inverse, inverse};
-    pivots[parent] -= weight * weight * inverse;
+  tree_.reserve(found.order.size());
+  for (const Node u : found.order) tree_.push_back({u, found.parent[u], 0, 0});
+  // The rows are searched in the order in which they lie.
+  parent_weights_.resize(graph_.nodes());
+  for (Node u = 0; u < graph_.nodes(); ++u) {
+    const Node parent = found.parent[u];
+    if (u == parent) continue;
+    parent_weights_[u] =
+        factor_ * scale(u) * scale(parent) * graph_.weights[find_arc(graph_, u, parent)];
   }
+  factor_tree(0);
+}
+
+// Returns whether the tree's matrix less `shift` is positive definite.
+bool Laplacian::factor_tree(double shift) {
+  // This share of the diagonal keeps a root's pivot from cancelling to nothing.
+  constexpr double kLeastPivot = 1e-12;
+  std::vector<double> pivots(diagonal_);
+  for (Branch& branch : tree_ | std::views::reverse) {
+    const double pivot = pivots[branch.node] - shift, weight = parent_weights_[branch.node];
+    if (shift > 0 && pivot <= 0) return false;
+    branch.inverse_pivot = 1 / std::max(pivot, kLeastPivot * diagonal_[branch.node]);
+    branch.multiplier = weight * branch.inverse_pivot;
+    pivots[branch.parent] -= weight * branch.multiplier;
+  }
+  return true;
+}
+
+void Laplacian::shift_tree(double value) {
+  constexpr int kHalvings = 6;
+  constexpr double kShareOfWay = 0.95;
+  double low = 0, high = value;
+  if (factor_tree(high)) low = high;
+  for (int halving = 0; halving < kHalvings && low < high; ++halving) {
+    const double middle = (low + high) / 2;
+    (factor_tree(middle) ? low : high) = middle;
+  }
+  factor_tree(kShareOfWay * low);
 }
 
 void Laplacian::precondition(std::span<double> vector, double value) const {
@@ -135,28 +161,19 @@ void Laplacian::multiply_rows(const double* given, const double* vector, double*
   const std::size_t nodes = graph_.nodes();
   const Node* neighbors = graph_.neighbors.data();
   const double* weights = graph_.weights.data();
+  const auto row_product = [=](std::size_t u, Arc first, Arc end) {
+    if (end - first + std::size_t{1} == nodes)  // a full row needs no indices
+      return dot({weights + first, u}, vector) +
+             dot({weights + first + u, nodes - 1 - u}, vector + u + 1);
+    return sum_row(first, end, [=](Arc arc) { return weights[arc] * vector[neighbors[arc]]; });
+  };
   const int threads = threads_for(1.0 * graph_.arcs() + 10.0 * nodes, threads_);
-  parallel_for((nodes + kRowsPerTask - 1) / kRowsPerTask, threads, cancellation,
-               [&](std::size_t task) {
-                 for (std::size_t u = task * kRowsPerTask;
-                      u < std::min(nodes, (task + 1) * kRowsPerTask); ++u) {
-                   double even = 0, odd = 0;
-                   Arc arc = graph_.offsets[u];
-                   const Arc end = graph_.offsets[u + 1];
-                   if (end - arc + std::size_t{1} == nodes) {  // a full row needs no indices
-                     even = dot({weights + arc, u}, vector);
-                     odd = dot({weights + arc + u, nodes - 1 - u}, vector + u + 1);
-                     arc = end;
-                   }
-                   // A long row has two sums, so that each add need not wait for the last.
-                   for (; end - arc > 16; arc += 2) {
-                     even += weights[arc] * vector[neighbors[arc]];
-                     odd += weights[arc + 1] * vector[neighbors[arc + 1]];
-                   }
-                   for (; arc < end; ++arc) even += weights[arc] * vector[neighbors[arc]];
-                   image[u] = entry(u, given[u], even + odd);
-                 }
-               });
+  parallel_for(
+      (nodes + kRowsPerTask - 1) / kRowsPerTask, threads, cancellation, [&](std::size_t task) {
+        for (std::size_t u = task * kRowsPerTask; u < std::min(nodes, (task + 1) * kRowsPerTask);
+             ++u)
+          image[u] = entry(u, given[u], row_product(u, graph_.offsets[u], graph_.offsets[u + 1]));
+      });
 }
 
 // Five entries of the vector have 243 signed sums. Each is made once, and looked up by every row.

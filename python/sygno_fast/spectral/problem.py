@@ -240,6 +240,8 @@ class NativeProblem(Problem):
             # The factors save more steps the smaller the eigenvalue is beside the diagonal.
             if pair.value < _TINY_EIGENVALUE * (self._diagonal * pair.vector**2).sum():
                 self._factor()
+            else:
+                self._laplacian.shift_tree(pair.value)
             pair = self.approach(pair.vector, self._relative)
         if not self.converged(pair):
             if pair.value < _SMALL_EIGENVALUE:
