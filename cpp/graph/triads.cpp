@@ -4,9 +4,11 @@
 
 #include <algorithm>
 #include <array>
+#include <cmath>
 #include <numeric>
 #include <utility>
 
+#include "runtime/memory.hpp"
 #include "runtime/parallel.hpp"
 
 namespace sygno {
@@ -38,7 +40,8 @@ void merge_opposite_arcs(UpwardDyads& graph) {
     const std::size_t begin = std::exchange(graph.offsets[u], kept), end = graph.offsets[u + 1];
     for (std::size_t at = begin; at < end; ++at) {
       const Node v = graph.neighbors[at];
-      if (merged[v] == 0) graph.neighbors[kept++] = v;
+      graph.neighbors[kept] = v;
+      kept += merged[v] == 0;
       merged[v] |= graph.dyads[at];
     }
     for (std::size_t at = graph.offsets[u]; at < kept; ++at)
@@ -58,13 +61,17 @@ UpwardDyads upward_dyads(const ArcList& arcs) {
       ++degrees[node];
     }
   }
+  const auto rank = [&](Node u) {
+    return std::uint64_t{degrees[u]} << 32 | static_cast<std::uint32_t>(u);
+  };
   auto for_each_arc = [&](auto visit) {
     for (std::size_t arc = 0; arc < size; ++arc) {
       const Node u = arcs.sources[arc], v = arcs.targets[arc];
       if (u == v) continue;
-      const Dyad dyad = arcs.weights[arc] < 0 ? 2 : 1;
-      std::pair(degrees[u], u) < std::pair(degrees[v], v) ? visit(u, v, dyad)
-                                                          : visit(v, u, reversed(dyad));
+      // Neither the sign nor the lower end can be predicted, so they are found without a branch.
+      const int downward = rank(v) < rank(u), dyad = 1 + std::signbit(arcs.weights[arc]);
+      const Node swap = (u ^ v) & -downward;
+      visit(u ^ swap, v ^ swap, static_cast<Dyad>(dyad << 2 * downward));
     }
   };
   UpwardDyads graph{std::vector<std::size_t>(degrees.size() + 1), std::vector<Node>(size),
@@ -80,19 +87,21 @@ UpwardDyads upward_dyads(const ArcList& arcs) {
   return graph;
 }
 
-// Returns `size` counters, after tally(counters, u, v, w, pattern) has seen each closed triad.
+// Calls tally(counters, u, v, w, pattern) for each closed triad, and adds the counters to `counts`.
 template <class Tally>
-std::vector<std::int64_t> tally_closed_triads(const UpwardDyads& graph, std::size_t size,
-                                              int threads, Cancellation& cancellation,
-                                              Tally tally) {
+void tally_closed_triads(const UpwardDyads& graph, std::span<std::int64_t> counts, int threads,
+                         Cancellation& cancellation, Tally tally) {
   constexpr int kMostParts = 8;  // each has counters of its own
-  const int parts = threads_for(40.0 * graph.offsets.back(), std::min(threads, kMostParts));
-  std::vector<std::vector<std::int64_t>> found(parts, std::vector<std::int64_t>(size));
+  const int parts = threads_for(10.0 * graph.offsets.back(), std::min(threads, kMostParts));
+  std::vector<std::vector<std::int64_t>> found(parts);
   parallel_for(parts, parts, cancellation, [&](std::size_t part) {
+    if (part > 0) found[part] = large_vector<std::int64_t>(counts.size());
+    std::int64_t* const own = part > 0 ? found[part].data() : counts.data();
     std::vector<Dyad> from_u(graph.nodes());
     std::vector<std::size_t> closing(graph.nodes());
     for (std::size_t u = part, visits = 0; u < graph.nodes(); u += parts) {
       const std::size_t begin = graph.offsets[u], end = graph.offsets[u + 1];
+      if (end - begin < 2) continue;
       if ((visits += end - begin + 1) > 1024) cancellation.check(), visits = 0;
       for (std::size_t uw = begin; uw < end; ++uw) from_u[graph.neighbors[uw]] = graph.dyads[uw];
       for (std::size_t uv = begin; uv < end; ++uv) {
@@ -105,16 +114,13 @@ std::vector<std::int64_t> tally_closed_triads(const UpwardDyads& graph, std::siz
         }
         for (const std::size_t vw : std::span(closing).first(closed)) {
           const Node w = graph.neighbors[vw];
-          tally(found[part].data(), u, v, w,
-                pattern_of(graph.dyads[uv], from_u[w], graph.dyads[vw]));
+          tally(own, u, v, w, pattern_of(graph.dyads[uv], from_u[w], graph.dyads[vw]));
         }
       }
       for (std::size_t uw = begin; uw < end; ++uw) from_u[graph.neighbors[uw]] = 0;
     }
   });
-  for (int part = 1; part < parts; ++part)
-    std::ranges::transform(found[0], found[part], found[0].begin(), std::plus());
-  return std::move(found[0]);
+  for (const auto& own : found) std::ranges::transform(own, counts, counts.begin(), std::plus());
 }
 
 // Counts the triads with one or two joined pairs as if no two neighbours of a node were joined.
@@ -149,8 +155,9 @@ void add_open_triads(const UpwardDyads& graph, std::vector<std::int64_t>& counts
 std::vector<std::int64_t> count_triads(const ArcList& arcs, int threads,
                                        Cancellation& cancellation) {
   const UpwardDyads graph = upward_dyads(arcs);
-  const auto closed = tally_closed_triads(
-      graph, kTriadPatterns, threads, cancellation,
+  std::vector<std::int64_t> closed(kTriadPatterns);
+  tally_closed_triads(
+      graph, closed, threads, cancellation,
       [](std::int64_t* own, std::size_t, Node, Node, std::size_t pattern) { ++own[pattern]; });
   std::vector<std::int64_t> counts = closed;
   add_open_triads(graph, counts);
@@ -179,8 +186,8 @@ void count_closed_triads(const ArcList& arcs, std::span<const std::int32_t> kind
       for (const std::size_t node : {u, v, w}) ++own[kinds * node + kind];
     }
   };
-  std::ranges::copy(tally_closed_triads(graph, kinds * graph.nodes(), threads, cancellation, tally),
-                    counts);
+  std::fill_n(counts, kinds * graph.nodes(), 0);
+  tally_closed_triads(graph, {counts, kinds * graph.nodes()}, threads, cancellation, tally);
 }
 
 }  // namespace sygno
