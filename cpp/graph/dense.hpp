@@ -6,6 +6,7 @@
 #include "graph/signed_graph.hpp"
 #include "runtime/cancellation.hpp"
 #include "runtime/memory.hpp"
+#include "runtime/parallel.hpp"
 
 namespace sygno {
 
@@ -58,16 +59,27 @@ SignedGraph graph_of_rows(std::size_t nodes, std::size_t most_arcs, Cancellation
   return graph;
 }
 
-// The same for a whole matrix, which fill_matrix(entries) writes in any order. It lies in the
+// Touches each page of an empty vector's room, on several threads. Getting fresh memory from the
+// system can take longer than filling it, and a vector would get it on one.
+template <class T>
+void claim_pages(std::vector<T>& values, int threads, Cancellation& cancellation) {
+  constexpr std::size_t kPage = 1 << 12, kTask = 1 << 23;
+  const std::size_t bytes = values.capacity() * sizeof(T);
+  auto* const room = reinterpret_cast<unsigned char*>(values.data());
+  parallel_for(bytes / kTask, threads, cancellation, [&](std::size_t task) {
+    for (std::size_t at = 0; at < kTask; at += kPage) room[task * kTask + at] = 0;
+  });
+}
+
+// The graph of a whole matrix, which fill_matrix(entries) writes in any order. It lies in the
 // graph's own array of weights, and its gaps are then closed, so it needs no memory of its own.
 template <class FillMatrix>
-SignedGraph graph_of_entries(std::size_t nodes, Cancellation& cancellation,
+SignedGraph graph_of_entries(std::size_t nodes, int threads, Cancellation& cancellation,
                              FillMatrix fill_matrix) {
   SignedGraph graph = graph_with_room(nodes * nodes);
-  for (std::size_t rows = 0; rows < nodes; cancellation.check()) {
-    rows = std::min(rows + kRowsBetweenChecks, nodes);
-    graph.weights.resize(rows * nodes);
-  }
+  claim_pages(graph.weights, threads, cancellation);
+  claim_pages(graph.neighbors, threads, cancellation);
+  graph.weights.resize(nodes * nodes);
   double* entries = graph.weights.data();
   fill_matrix(entries);
   std::vector<Node> scratch(nodes);

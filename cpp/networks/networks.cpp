@@ -94,7 +94,7 @@ SignedGraph agreement_graph(const PackedSides& voting, const Scoring& scoring, i
   }
   Tile every{};
   for (auto& row : every.shared) std::ranges::fill(row, scoring.rollcalls);
-  return graph_of_entries(members, cancellation, [&](double* matrix) {
+  return graph_of_entries(members, threads, cancellation, [&](double* matrix) {
     voting.for_each_tile(threads, cancellation, [&](std::size_t top, std::size_t left) {
       const Tile votes = voting.count(top, left);
       const Tile other = scoring.other ? scoring.other->count(top, left) : Tile{};
