@@ -19,11 +19,28 @@ constexpr int kIterationsPerRefresh = 64;  // the images are updated, and would 
 
 double dot(const Vector& a, const Vector& b) { return sygno::dot(a, b.data()); }
 
-// Returns the length that it had.
-double normalize(Vector& vector) {
+void normalize(Vector& vector) {
   const double length = std::sqrt(dot(vector, vector)), inverse = length > 0 ? 1 / length : 0;
   for (double& entry : vector) entry *= inverse;
-  return length;
+}
+
+// Passes over the same vectors share the cache if they are made a block at a time.
+template <class Passes>
+void in_blocks(std::size_t size, Passes passes) {
+  constexpr std::size_t kBlock = 512;
+  for (std::size_t first = 0; first < size; first += kBlock)
+    passes(first, std::min(kBlock, size - first));
+}
+
+// Sets each entry to entry(its index), and returns the vector's new length.
+template <class Entry>
+double assign(Vector& vector, Entry entry) {
+  double squares = 0;
+  in_blocks(vector.size(), [&](std::size_t first, std::size_t count) {
+    for (std::size_t i = first; i < first + count; ++i) vector[i] = entry(i);
+    squares += sygno::dot({&vector[first], count}, &vector[first]);
+  });
+  return std::sqrt(squares);
 }
 
 // By Jacobi's rotations, which keep the tiny entries of a nearly converged step accurate.
@@ -63,29 +80,42 @@ Vector approach_least_vector(const Laplacian& laplacian, Vector x, double relati
       laplacian.apply(x, lx.data(), cancellation);
     }
     const double value = dot(x, lx);
-    for (std::size_t i = 0; i < size; ++i) w[i] = lx[i] - value * x[i];
-    if (std::sqrt(dot(w, w)) <= std::max(relative * value, absolute)) break;
+    double length = assign(w, [&, value](std::size_t i) { return lx[i] - value * x[i]; });
+    if (length <= std::max(relative * value, absolute)) break;
     laplacian.precondition(w, value);
     for (int pass = 0; pass < 2; ++pass) {
       const double along_x = dot(w, x), along_p = dot(w, p);
-      for (std::size_t i = 0; i < size; ++i) w[i] -= along_x * x[i] + along_p * p[i];
+      length = assign(w, [&, along_x, along_p](std::size_t i) {
+        return w[i] - (along_x * x[i] + along_p * p[i]);
+      });
       // Once is enough, unless most of the vector has cancelled.
-      if (normalize(w) > 0.1 * std::hypot(along_x, along_p)) break;
+      if (length > 0.1 * std::hypot(along_x, along_p)) break;
     }
     laplacian.apply(w, lw.data(), cancellation);
 
+    // Scaling the sums spares a pass that would give w unit length.
+    const double unit = length > 0 ? 1 / length : 0;
+    double xw = 0, pw = 0, ww = 0, pp = 0;
+    in_blocks(size, [&](std::size_t first, std::size_t count) {
+      const auto block_dot = [&](const Vector& a, const Vector& b) {
+        return sygno::dot({&a[first], count}, &b[first]);
+      };
+      xw += unit * block_dot(w, lx);
+      ww += unit * (unit * block_dot(w, lw));
+      pw += unit * block_dot(p, lw);
+      pp += block_dot(p, lp);
+    });
     // The last move left x and p uncoupled. Before the first, p must lose to anything.
-    const double xw = dot(w, lx), pw = dot(p, lw), ww = dot(w, lw);
-    const double pp = iteration == 0 ? 2 * (value + ww) : dot(p, lp);
+    if (iteration == 0) pp = 2 * (value + ww);
     const Triple best = least_eigenvector({{{value, 0, xw}, {0, pp, pw}, {xw, pw, ww}}});
     const double cx = best[0], cp = best[1], cw = best[2];
     const double step = std::hypot(cp, cw);
     if (!(step > 0)) break;
-    const double dp = cx * cp / step, dw = cx * cw / step;
+    const double dp = cx * cp / step, dw = cx * cw / step * unit, ew = cw * unit;
     auto move = [&](Vector& vector, Vector& last, const Vector& residual) {
       for (std::size_t i = 0; i < size; ++i) {
         const double old = vector[i];
-        vector[i] = cx * old + cp * last[i] + cw * residual[i];
+        vector[i] = cx * old + cp * last[i] + ew * residual[i];
         last[i] = dp * last[i] + dw * residual[i] - step * old;
       }
     };
