@@ -3,8 +3,9 @@
 import numpy as np
 from numpy.typing import NDArray
 
+from sygno_fast.balance import Frustration
 from sygno_fast.model.records import counted
-from sygno_fast.studies.separation import LEAST_GAP, LEVEL, Separation, Verdict
+from sygno_fast.studies.separation import LEVEL, Separation, Verdict
 
 WHY_UNDIVIDED = {
     Verdict.LOPSIDED: "under 5% stand apart from the rest",
@@ -47,9 +48,24 @@ def headline(
             f"only {others:,} of the {total:,} {nodes} {stand} apart from the rest, "
             f"too few to make rival {kinds}"
         )
+    if separation is None and verdict is Verdict.NOT_DISTINCT:
+        return f"no distinct {kinds}: the ties fit them no better than shuffled signs could"
     if separation is None:
         return f"{counted(total, nodes)} in {counted(len(sizes), kinds)}"
     return _of_votes(verdict, separation, total, kind, kinds)
+
+
+def headline_of_split(verdict: Verdict, sizes: NDArray[np.intp], split: Frustration) -> str:
+    """State the main finding about a graph without votes, as `headline` does."""
+    fit = f"{percent((1 + split.normalized) / 2)} of the ties, by weight, fit the best split"
+    found = "" if split.optimal else " that was found"
+    if verdict is Verdict.DIVIDED:
+        return f"{fit} into two camps{found}"
+    if verdict is not Verdict.NOT_DISTINCT:
+        return headline(verdict, None, sizes)
+    if not split.value:
+        return "every tie fits a split in two, but in so small or sparse a graph it could be chance"
+    return f"no distinct camps: {fit}{found}, and with shuffled signs as many could"
 
 
 def _of_votes(verdict: Verdict, separation: Separation, members: int, kind: str, kinds: str) -> str:
@@ -66,13 +82,13 @@ def _of_votes(verdict: Verdict, separation: Separation, members: int, kind: str,
             return f"no distinct {kinds}: how readily each member says yea could explain the votes"
         case Verdict.NOT_DISTINCT if separation.p >= LEVEL:
             return (
-                f"no distinct {kinds}: given each roll call's margin, who took which side could "
-                f"be chance (p = {separation.p:.2f})"
+                f"no distinct {kinds}: no group of members votes together more often than chance "
+                "would explain"
             )
         case Verdict.NOT_DISTINCT:
             return (
-                f"no distinct {kinds}: agreement within the groups that were found is less than "
-                f"{100 * LEAST_GAP:.0f} points above agreement across them"
+                f"no distinct {kinds}: members agree almost as often across the groups that were "
+                "found as within them"
             )
     others = f"opposite {kinds}" if kind == "camp" else f"different {kinds}"
     return (
