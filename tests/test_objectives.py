@@ -148,3 +148,23 @@ def test_the_tribes(data):
     for alpha, cost in [(0.25, 3), (0.5, 2), (0.75, 1)]:
         assert sf.correlation_clustering(graph, k=3, alpha=alpha).value == cost
         assert sf.correlation_clustering(graph, blocks=2 * np.eye(3) - 1, alpha=alpha).value == cost
+
+
+@pytest.mark.parametrize("search", [sf.louvain, sf.leiden])
+@pytest.mark.parametrize("scale", [1e-3, 1, 50])
+def test_potts_by_default_finds_what_is_denser_than_the_whole(search, scale):
+    cliques = np.arange(20) // 5
+    matrix = (cliques[:, None] == cliques) - np.eye(20)
+    matrix[[0, 5, 10, 15], [5, 0, 15, 10]] = 1
+    found = search(scale * matrix, objective="potts")
+    assert found.labels.tolist() == cliques.tolist()
+    assert found.resolution == pytest.approx(scale * matrix.mean())
+    value = sf.modularity(found.graph, cliques, objective="potts")
+    assert found.modularity == pytest.approx(value)
+
+
+def test_potts_by_default_keeps_a_clique_whole_and_enemies_apart():
+    clique = 1 - np.eye(5)
+    assert sf.leiden(clique, objective="potts").n_communities == 1
+    apart = sf.leiden(-clique, objective="potts")
+    assert (apart.n_communities, apart.resolution) == (5, 0)

@@ -314,7 +314,11 @@ def cluster(
     metavar="K",
     help="Find the least resolution that gives K communities.",
 )
-@click.option("--resolution", type=float, help="Higher gives more communities. Default: 1.")
+@click.option(
+    "--resolution",
+    type=float,
+    help="Higher gives more communities. Default: 1; for potts, the mean weight.",
+)
 @click.option(
     "--method",
     type=click.Choice(list(METHODS)),
@@ -325,8 +329,8 @@ def cluster(
     "--objective",
     type=click.Choice(list(OBJECTIVES)),
     default="modularity",
-    help="What to maximise. 'asymmetric' counts negative weight for less. 'potts' needs a "
-    "--resolution below a typical weight.",
+    help="What to maximise. 'asymmetric' counts negative weight for less. 'potts' charges "
+    "--resolution for each pair in a community.",
 )
 @click.option(
     "--iterations",

@@ -7,7 +7,7 @@ from functools import cached_property
 import numpy as np
 from numpy.typing import NDArray
 
-from sygno_fast.clustering.objective import OBJECTIVES, definition_of
+from sygno_fast.clustering.objective import OBJECTIVES, definition_of, resolution_for
 from sygno_fast.clustering.runs import Run, best_run
 from sygno_fast.model import GraphLike, Partition, as_graph, read_only
 from sygno_fast.model.groupings import group_numbers
@@ -16,7 +16,6 @@ from sygno_fast.runtime import (
     DEFAULT_SEED,
     MOST_REPEATS,
     Seed,
-    amount,
     generator,
     thread_count,
     whole_number,
@@ -115,7 +114,7 @@ def modularity(
     labels: Iterable[Hashable] | Mapping[Hashable, Hashable],
     *,
     objective: str = "modularity",
-    resolution: float = 1.0,
+    resolution: float | None = None,
 ) -> float:
     """Compute the modularity of given communities.
 
@@ -132,9 +131,9 @@ def modularity(
     objective : {"modularity", "asymmetric", "potts"}, default "modularity"
         "asymmetric" is Rubinov and Sporns's modularity, in which negative weight counts for less.
         "potts" is the weight inside communities, less `resolution` for each pair inside one.
-    resolution : float, default 1.0
+    resolution : float, optional
         The weight of the expected edges. A higher resolution favours more and smaller communities.
-        For "potts" it is in the units of the weights, and should be below a typical one.
+        By default 1, or for "potts" the mean entry of the adjacency matrix, and at least 0.
 
     Returns
     -------
@@ -154,7 +153,7 @@ def modularity(
     0.5
     """
     graph = as_graph(graph)
-    groups, resolution = group_numbers(graph, labels), amount("resolution", resolution)
+    groups, resolution = group_numbers(graph, labels), resolution_for(graph, objective, resolution)
     # The columns are those of GroupWeights. Summing them as one matrix keeps small calls fast.
     sums = graph.core.group_weights(groups, int(groups.max(initial=0)) + 1)
     if graph.loops.any():
@@ -175,7 +174,7 @@ def search_communities(
     *,
     refine: bool,
     objective: str,
-    resolution: float,
+    resolution: float | None,
     iterations: int | None,
     restarts: int,
     rng: Seed,
@@ -193,8 +192,9 @@ def search_communities(
         iterations = 2 if refine or graph.n_edges <= _MOST_EDGES_FOR_SECOND_PASS else 1
     iterations = whole_number("iterations", iterations, least=1)
     restarts = whole_number("restarts", restarts, least=1, most=MOST_REPEATS)
+    resolution = resolution_for(graph, objective, resolution)
     run = best_run(
-        Level.of(graph, definition_of(objective), amount("resolution", resolution)),
+        Level.of(graph, definition_of(objective), resolution),
         generator(rng),
         refine,
         iterations,
@@ -212,7 +212,7 @@ def louvain(
     graph: GraphLike,
     *,
     objective: str = "modularity",
-    resolution: float = 1.0,
+    resolution: float | None = None,
     iterations: int | None = None,
     restarts: int = 1,
     rng: Seed = DEFAULT_SEED,
@@ -231,9 +231,9 @@ def louvain(
     objective : {"modularity", "asymmetric", "potts"}, default "modularity"
         "asymmetric" is Rubinov and Sporns's modularity, in which negative weight counts for less.
         "potts" is the weight inside communities, less `resolution` for each pair inside one.
-    resolution : float, default 1.0
+    resolution : float, optional
         The weight of the expected edges. A higher resolution favours more and smaller communities.
-        For "potts" it is in the units of the weights, and should be below a typical one.
+        By default 1, or for "potts" the mean entry of the adjacency matrix, and at least 0.
     iterations : int, optional
         The most passes of the method. Each starts from the last result, and they stop when one
         gains nothing. By default there are 2 on up to 20,000 edges, and otherwise 1, which is the
@@ -278,7 +278,7 @@ def leiden(
     graph: GraphLike,
     *,
     objective: str = "modularity",
-    resolution: float = 1.0,
+    resolution: float | None = None,
     iterations: int | None = None,
     restarts: int = 1,
     rng: Seed = DEFAULT_SEED,
@@ -297,9 +297,9 @@ def leiden(
     objective : {"modularity", "asymmetric", "potts"}, default "modularity"
         "asymmetric" is Rubinov and Sporns's modularity, in which negative weight counts for less.
         "potts" is the weight inside communities, less `resolution` for each pair inside one.
-    resolution : float, default 1.0
+    resolution : float, optional
         The weight of the expected edges. A higher resolution favours more and smaller communities.
-        For "potts" it is in the units of the weights, and should be below a typical one.
+        By default 1, or for "potts" the mean entry of the adjacency matrix, and at least 0.
     iterations : int, optional
         The most passes of the method, by default 2. Each starts from the last result, and they stop
         when one gains nothing.

@@ -11,7 +11,8 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from sygno_fast.runtime import require_choice
+from sygno_fast.model import Graph
+from sygno_fast.runtime import amount, require_choice
 
 # A move must gain this share of the node's strength, or tied moves could cycle for ever.
 _ROUNDING = 1e-12
@@ -107,15 +108,24 @@ def constant_potts(
     return Setup(objective, np.outer(sizes, [1.0, 0.0]))
 
 
+def _mean_weight(graph: Graph) -> float:
+    """Return the mean entry of the adjacency matrix without self-loops, or 0 if it is negative.
+
+    The empty diagonal counts, so that a clique of equal weights is one community.
+    """
+    return max(float(graph.core.weights.sum()), 0.0) / max(graph.n_nodes, 1) ** 2
+
+
 class Declaration(NamedTuple):
     title: str
     definition: Definition
+    default_resolution: Callable[[Graph], float] = lambda graph: 1.0
 
 
 OBJECTIVES = {
     "modularity": Declaration("modularity", signed_modularity),
     "asymmetric": Declaration("asymmetric modularity", asymmetric_modularity),
-    "potts": Declaration("Potts quality", constant_potts),
+    "potts": Declaration("Potts quality", constant_potts, _mean_weight),
 }
 
 
@@ -123,3 +133,11 @@ def definition_of(objective: str) -> Definition:
     """Return the definition of the objective that a user has named."""
     require_choice("objective", objective, OBJECTIVES)
     return OBJECTIVES[objective].definition
+
+
+def resolution_for(graph: Graph, objective: str, resolution: float | None) -> float:
+    """Return the resolution that a user has given, or else the objective's default."""
+    if resolution is not None:
+        return amount("resolution", resolution)
+    require_choice("objective", objective, OBJECTIVES)
+    return OBJECTIVES[objective].default_resolution(graph)

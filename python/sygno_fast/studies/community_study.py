@@ -110,13 +110,14 @@ def communities(
     min_communities : int, optional
         Find the least resolution that gives this many communities.
     resolution : float, optional
-        A higher one gives more and smaller communities. By default 1.
+        A higher one gives more and smaller communities. By default 1, or for "potts" the mean
+        entry of the adjacency matrix, and at least 0.
     method : {"louvain", "leiden"}, default "louvain"
         Leiden's communities are always connected.
     objective : {"modularity", "asymmetric", "potts"}, default "modularity"
         What to maximise. "asymmetric" is Rubinov and Sporns's modularity, in which negative weight
         counts for less. "potts" is the weight inside communities, less `resolution` for each pair
-        inside one, so it needs a `resolution` below a typical weight.
+        inside one.
     iterations : int, optional
         The most passes of the method, as `louvain` and `leiden` describe.
     restarts : int, default 1
@@ -154,7 +155,7 @@ def communities(
         "threads": threads,
     }
     if min_communities is None:
-        found = METHODS[method](graph, resolution=1 if resolution is None else resolution, **search)
+        found = METHODS[method](graph, resolution=resolution, **search)
         # Whoever chooses a resolution or an objective gets the groups that maximise it.
         by_default = resolution is None and objective == "modularity"
         if by_default and (labels := groups_in_votes(found)) is not None:
