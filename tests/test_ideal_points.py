@@ -98,6 +98,19 @@ def test_intervals_cover_the_truth(members, rollcalls):
     assert 0.9 <= np.mean(covered) <= 0.99
 
 
+@pytest.mark.parametrize("spreads", [(1,), (3,)])
+@pytest.mark.parametrize("members", [9, 15, 30])
+def test_errors_allow_for_the_bias_in_a_small_chamber(members, spreads):
+    scores = []
+    for seed in range(8):
+        truth, signs = spatial(members, 1000, spreads, seed=seed)
+        found = sf.ideal_points(chamber(signs))
+        points = found.points * np.sign((found.points * truth).sum())
+        scores.append((points - truth) / found.errors)
+    assert np.mean(np.abs(scores) < 1.96) >= 0.9
+    assert np.std(scores) > 0.5
+
+
 @pytest.mark.parametrize("dimensions", [1, 2])
 def test_noise_places_nobody(dimensions):
     found = sf.ideal_points(chamber(spatial(60, 200, (0,))[1]), dimensions)

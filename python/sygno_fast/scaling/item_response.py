@@ -31,6 +31,7 @@ _LEAST_VARIANCE = 1e-5  # The priors shrink a dimension that explains nothing to
 # The lines' uncertainty costs the square of the members to allow for, and with more members than
 # this it adds only a few percent to an error.
 _MOST_FOR_JOINT_ERRORS = 150
+_BIASED_UP_TO = 15  # Members times the median slope. It is set by coverage in simulations.
 _SPARE_DIRECTIONS, _POWER_STEPS = 2, 4  # For the start, which need only be rough.
 
 
@@ -57,7 +58,8 @@ def scale(ballots: Ballots, dimensions: int, threads: int) -> Scaling:
     """Fit the model to ballots in which every roll call is contested."""
     with one_blas_thread:
         model = _Model(ballots, threads)
-        points, lines, converged = _find_mode(model, _principal_components(ballots, dimensions))
+        components = _principal_components(ballots, dimensions)
+        points, lines, converged = _find_mode(model, components)
         members = model.fit_points(points, lines, most_steps=0)
         rollcalls = model.fit_lines(points, lines, most_steps=0)
 
@@ -71,9 +73,11 @@ def scale(ballots: Ballots, dimensions: int, threads: int) -> Scaling:
             )
         # In a tiny chamber standardising all but fixes the points, which makes them no surer.
         variances = np.einsum("pk,cipq,qk->cik", to_standard, covariances, to_standard).max(axis=0)
+        standard = (points - centre) @ to_standard
+        variances += _squared_biases(standard, slopes, components)
         everywhere = np.ones(ballots.n_rollcalls)
         return Scaling(
-            points=(points - centre) @ to_standard,
+            points=standard,
             errors=np.where(to_standard.any(axis=0), np.sqrt(variances), 1.0),
             lines=np.column_stack([lines[:, 0] + lines[:, 1:] @ centre, slopes]),
             member_fit=Fit(
@@ -82,6 +86,22 @@ def scale(ballots: Ballots, dimensions: int, threads: int) -> Scaling:
             rollcall_fit=Fit(ballots.margins.voters, rollcalls.mistakes, rollcalls.log_likelihood),
             converged=converged,
         )
+
+
+def _squared_biases(points: _Reals, slopes: _Reals, components: _Reals) -> _Reals:
+    """Estimate how far each point is from the truth for a reason that more roll calls cannot cure.
+
+    Each line is fitted to the same few members, so the mode is biased. The principal components
+    fit no lines, and the points' departure from them measures that bias where members are few and
+    slopes are gentle. Elsewhere it is mostly the components' own error, and so is discounted.
+    """
+    design = np.column_stack([np.ones(len(points)), components])
+    departures = (points - design @ np.linalg.lstsq(design, points)[0]) ** 2
+    steepness = np.median(np.abs(slopes), axis=0) if len(slopes) else 0.0
+    discount = _BIASED_UP_TO / np.maximum(len(points) * steepness, _BIASED_UP_TO)
+    # One member's departure is a noisy guide, so it is averaged with everyone's.
+    squares: _Reals = discount**2 * (departures + departures.mean(axis=0)) / 2
+    return squares
 
 
 class _Model:
