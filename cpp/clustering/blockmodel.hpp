@@ -25,7 +25,12 @@ class BlockSearch {
         costs_(groups_),
         waiting_(graph_.nodes()) {
     if (!has_table_) return;
-    for (Node u = 0; u < graph_.nodes(); ++u) shift_nets(u, labels_[u], 1);
+    for (Node u = 0; u < graph_.nodes(); ++u) {
+      double* const nets = nets_.data() + labels_[u];
+      for (Arc arc = graph_.begin(u), end = graph_.end(u); arc < end; ++arc)
+        nets[at(graph_.neighbors[arc], 0)] += graph_.weights[arc];
+      task_.meter.add(tuning::kWorkPerBlockWrite * graph_.degree(u));
+    }
   }
 
   // Where nodes have many edges, a table of their nets is cheaper to update than to sum afresh.
@@ -35,14 +40,19 @@ class BlockSearch {
   }
 
   // Moves each node to its cheapest group, with noise of the size of `temperature` on each cost.
-  void sweep(double temperature) {
+  bool sweep(double temperature) {
+    bool moved = false;
     for (Node u = 0; u < graph_.nodes() && !task_.meter.expired(); ++u) {
       price_groups(u);
-      for (double& cost : costs_) cost -= temperature * task_.random.exponential();
+      if (temperature > 0) {
+        for (double& cost : costs_) cost -= temperature * task_.random.exponential();
+      }
       const auto cheapest = std::ranges::min_element(costs_);
       if (*cheapest >= costs_[labels_[u]] - problem_.rounding) continue;
       place(u, static_cast<Node>(cheapest - costs_.begin()));
+      moved = true;
     }
+    return moved;
   }
 
   // Makes the best exchange of two whole groups' rows of the blockmodel, if any gains. Single moves
@@ -80,6 +90,9 @@ class BlockSearch {
 
   void descend() {
     do {
+      // With a table, pricing every node again is quicker than waking each mover's neighbours.
+      while (has_table_ && sweep(0)) {
+      }
       for (Node u = 0; u < graph_.nodes(); ++u) wake(u);
       settle();
       trail_.clear();
@@ -155,16 +168,13 @@ class BlockSearch {
   void place(Node u, Node group) {
     const Node from = std::exchange(labels_[u], group);
     if (!has_table_) return;
-    shift_nets(u, from, -1);
-    shift_nets(u, group, 1);
-  }
-
-  // Adds the node's edges, times `sign`, to its neighbours' nets to the group.
-  void shift_nets(Node u, Node group, double sign) {
-    double* const nets = nets_.data() + group;
-    for (Arc arc = graph_.begin(u), end = graph_.end(u); arc < end; ++arc)
-      nets[at(graph_.neighbors[arc], 0)] += sign * graph_.weights[arc];
-    task_.meter.add(tuning::kWorkPerBlockWrite * graph_.degree(u));
+    for (Arc arc = graph_.begin(u), end = graph_.end(u); arc < end; ++arc) {
+      const double weight = graph_.weights[arc];
+      double* const nets = nets_.data() + at(graph_.neighbors[arc], 0);
+      nets[from] -= weight;
+      nets[group] += weight;
+    }
+    task_.meter.add(2 * tuning::kWorkPerBlockWrite * graph_.degree(u));
   }
 
   // The node's net weight to each group.

@@ -120,14 +120,14 @@ Clustering minimize_disagreement(const SignedGraph& graph, Node most_groups, boo
 
 double blockmodel_cost(const SignedGraph& graph, std::span<const Node> labels, Node groups,
                        std::span<const Node> signs) {
-  double cost = 0;
+  double twice = 0;  // as in `partition_cost`, so that no branch depends on a sign
   for (Node u = 0; u < graph.nodes(); ++u) {
     for (Arc arc = graph.begin(u); arc < graph.end(u) && graph.neighbors[arc] < u; ++arc) {
       const Node sign = signs[labels[u] * groups + labels[graph.neighbors[arc]]];
-      cost += std::max(0.0, -sign * graph.weights[arc]);
+      twice += std::abs(graph.weights[arc]) - sign * graph.weights[arc];
     }
   }
-  return cost;
+  return twice / 2;
 }
 
 Clustering fit_blockmodel(const SignedGraph& graph, Node groups, std::span<const Node> signs,

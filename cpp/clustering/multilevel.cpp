@@ -45,7 +45,7 @@ Labels Multilevel::move_heavy_clusters(const SignedGraph& graph, Labels labels) 
   auto binds = [&](Node u, Node v, double weight) { return weight > 0 && labels[u] == labels[v]; };
   for (double share = kClustersKept; has_time_to_contract(graph); share *= kClustersKept) {
     const auto wanted = static_cast<Node>(share * graph.nodes());
-    const Parts parts = find_heavy_clusters(graph, wanted, binds);
+    const Parts parts = find_heavy_clusters(graph, wanted, binds, meter_.cancellation());
     meter_.add(tuning::kWorkPerCoarseArc * graph.arcs() / 2);
     labels = move_parts(graph, labels, parts, true);
     if (parts.count > wanted) break;  // the clusters are whole groups

@@ -187,6 +187,7 @@ void descend_from(Groups groups, PolarizedGroups& best, Cancellation& cancellati
 PolarizedGroups search_cut_offs(const SignedGraph& graph, const std::vector<double>& vector,
                                 Cancellation& cancellation) {
   const std::vector<Node> order = by_falling_size(vector);
+  cancellation.check();
   Groups swept(graph);
   Node best_size = 2;
   double best_cut_off = 0;
@@ -198,6 +199,7 @@ PolarizedGroups search_cut_offs(const SignedGraph& graph, const std::vector<doub
     best_size = size;
   }
 
+  cancellation.check();
   PolarizedGroups best;
   Groups first_nodes(graph);
   Node size = 0;
@@ -223,6 +225,7 @@ PolarizedGroups search_extremes(const SignedGraph& graph, const std::vector<doub
 
 PolarizedGroups search_component(const SignedGraph& graph, double most_strength, int threads,
                                  Cancellation& cancellation) {
+  cancellation.check();
   const Leading leading = leading_eigenvector(graph, most_strength, threads, cancellation);
   const std::array searches{search_cut_offs, search_extremes};
   std::array<PolarizedGroups, 2> found;
@@ -242,6 +245,7 @@ PolarizedGroups maximize_polarity(const SignedGraph& graph, int threads,
     double most_strength = 0;
   };
   const Components found = find_components(graph);
+  cancellation.check();
   const std::vector<double> strengths = absolute_degrees(graph);
   std::vector<Component> components(found.count);
   std::vector<Node> places(graph.nodes());
@@ -255,6 +259,7 @@ PolarizedGroups maximize_polarity(const SignedGraph& graph, int threads,
     members.push_back(node);
     most_strength = std::max(most_strength, strengths[node]);
   }
+  cancellation.check();
   std::ranges::stable_sort(components, std::greater{}, &Component::most_strength);
 
   PolarizedGroups best{std::vector<std::int8_t>(graph.nodes())};

@@ -32,8 +32,8 @@ Camps flip_heavy_clusters(const SignedGraph& graph, Camps camps, double nanoseco
   auto satisfied = [&](Node u, Node v, double weight) { return weight * camps[u] * camps[v] > 0; };
   for (double share = kClustersKept; share * graph.nodes() >= 2 && !deadline.passed();
        share *= kClustersKept) {
-    const Parts clusters =
-        find_heavy_clusters(graph, static_cast<Node>(share * graph.nodes()), satisfied);
+    const Parts clusters = find_heavy_clusters(graph, static_cast<Node>(share * graph.nodes()),
+                                               satisfied, cancellation);
     camps = flip_clusters(graph, camps, clusters, share * nanoseconds, simd, random, deadline,
                           cancellation);
   }

@@ -7,6 +7,7 @@
 #include <tuple>
 
 #include "graph/contraction.hpp"
+#include "runtime/cancellation.hpp"
 
 namespace sygno {
 
@@ -32,7 +33,9 @@ inline bool has_many_scales(const SignedGraph& graph) {
 
 // Joins the ends of edges that `holds(u, v, weight)`, the heaviest first, until `count` clusters
 // are left.
-Parts find_heavy_clusters(const SignedGraph& graph, Node count, auto holds) {
+Parts find_heavy_clusters(const SignedGraph& graph, Node count, auto holds,
+                          Cancellation& cancellation) {
+  constexpr std::size_t kEdgesBetweenChecks = 1 << 14;
   std::vector<std::tuple<double, Node, Node>> edges;
   for (Node u = 0; u < graph.nodes(); ++u) {
     for (Arc arc = graph.begin(u); arc < graph.end(u); ++arc) {
@@ -41,6 +44,7 @@ Parts find_heavy_clusters(const SignedGraph& graph, Node count, auto holds) {
       if (u < v && holds(u, v, weight)) edges.emplace_back(std::abs(weight), u, v);
     }
   }
+  cancellation.check();
   std::ranges::make_heap(edges);
   std::vector<std::uint64_t> leaders(graph.nodes());
   std::iota(leaders.begin(), leaders.end(), 0);
@@ -49,6 +53,7 @@ Parts find_heavy_clusters(const SignedGraph& graph, Node count, auto holds) {
     return u;
   };
   for (Node left = graph.nodes(); left > count && !edges.empty(); edges.pop_back()) {
+    if (edges.size() % kEdgesBetweenChecks == 0) cancellation.check();
     std::ranges::pop_heap(edges);
     const auto [size, u, v] = edges.back();
     const std::uint64_t first = root(u), second = root(v);
@@ -56,6 +61,7 @@ Parts find_heavy_clusters(const SignedGraph& graph, Node count, auto holds) {
     left -= first != second;
   }
   for (Node u = 0; u < graph.nodes(); ++u) leaders[u] = root(u);
+  cancellation.check();
   return connected_parts(graph, leaders);
 }
 

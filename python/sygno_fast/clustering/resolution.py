@@ -1,5 +1,6 @@
 """The search for the lowest resolution that gives enough communities."""
 
+from collections.abc import Callable
 from functools import partial
 
 from sygno_fast.clustering.communities import Communities, search_communities
@@ -91,10 +92,25 @@ def find_resolution(
                 Option("min_communities"),
             )
         low, high = high, attempt(resolution=max(2 * high.resolution, 1.0))
+    # Two runs can reach one level by different moves, and then a run between them may not. So a
+    # fresh run confirms the resolution, and if it fails, the bisection is done without that help.
+    resolution = _bisect(attempt, low, high, wanted, share_levels=True).resolution
+    if (found := attempt(resolution=resolution)).n_communities >= wanted:
+        return found
+    return _bisect(attempt, low, high, wanted, share_levels=False)
+
+
+def _bisect(
+    attempt: Callable[..., Communities],
+    low: Communities,
+    high: Communities,
+    wanted: int,
+    *,
+    share_levels: bool,
+) -> Communities:
+    """Narrow the interval from too few communities to enough, and return its upper end."""
     while high.resolution - low.resolution > _PRECISION * max(high.resolution, _PRECISION):
-        middle = attempt(resolution=(low.resolution + high.resolution) / 2, between=(low, high))
+        between = (low, high) if share_levels else None
+        middle = attempt(resolution=(low.resolution + high.resolution) / 2, between=between)
         low, high = (low, middle) if middle.n_communities >= wanted else (middle, high)
-    # Two runs can reach one level by different moves, and then a run between them may not. A fresh
-    # run gives what the caller would get from this resolution.
-    afresh = attempt(resolution=high.resolution)
-    return afresh if afresh.n_communities >= wanted else high
+    return high
