@@ -6,10 +6,12 @@ import unicodedata
 from collections import Counter
 from collections.abc import Hashable, Sequence
 from dataclasses import replace
+from itertools import count, repeat
 from pathlib import Path
 from typing import Any, NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from sygno_fast.io.files import plain_name
 from sygno_fast.io.graphs.arcs import Arcs
@@ -147,39 +149,58 @@ def join_nodes(arcs: Arcs, node_table: NodeTable, *, partly: bool) -> Arcs | Non
     """
     table, typed = node_table
     row_ids = table.columns[KEY].to_list()
-    row_ids = list(typed_ids(row_ids)) if typed else row_ids
-    # A spelling matches the node that has it, or else the one that differs in case or format.
-    places: dict[Hashable, int] = {str(node): place for place, node in enumerate(arcs.nodes)}
-    others = [value for value in dict.fromkeys(row_ids) if str(value) not in places]
-    unmatched = places.keys() - map(str, row_ids)
-    loose = {id_key(text): places[text] for text in unmatched}
-    places |= {str(value): loose[id_key(value)] for value in others if id_key(value) in loose}
-    isolated = [value for value in others if str(value) not in places]
-    places |= {str(value): place for place, value in enumerate(isolated, len(arcs.nodes))}
-    if not typed and not any(isinstance(node, str) for node in arcs.nodes):
+    owners, isolated = _owners(arcs.nodes, typed_ids(row_ids) if typed else row_ids)
+    if isolated and not typed and not any(isinstance(node, str) for node in arcs.nodes):
         ids = text_ids(isolated, "keep")[0]
-        isolated = isolated if set(ids) & set(arcs.nodes) else list(ids)
+        isolated = list(ids) if set(ids).isdisjoint(arcs.nodes) else isolated
     nodes = (*arcs.nodes, *isolated)
-    owners = [places[str(value)] for value in row_ids]
-    order = list(dict.fromkeys(owners))
-    if len(order) < len(nodes):
-        if not partly or len(order) == len(isolated):
-            return None
-        order = list(range(len(nodes)))
+    listed, rows = np.unique(owners, return_index=True)
+    if len(listed) < len(nodes) and (not partly or len(listed) == len(isolated)):
+        return None
+    order = np.argsort(rows) if len(listed) == len(nodes) else np.arange(len(nodes))
+    first_row = np.full(len(nodes), -1)
+    first_row[listed] = rows
+    repeats = np.flatnonzero(first_row[owners] != np.arange(len(owners))).tolist()
 
     padding = [None] * len(isolated)
-    columns = {name: dict(enumerate([*own, *padding])) for name, own in arcs.attributes.items()}
+    attributes = {name: _taken([*own, *padding], order) for name, own in arcs.attributes.items()}
     for name, column in table.columns.items():
         if name != KEY:
             as_given = typed or name == EXACT_ID
-            cells = Column(column.codes, column.values if as_given else _meanings(column.values))
-            columns[name] = {}
-            for row, (owner, value) in enumerate(zip(owners, cells.to_list(), strict=True)):
-                if columns[name].setdefault(owner, value) != value:
+            meanings = column.values if as_given else _meanings(column.values)
+            cells = Column(column.codes, meanings).to_list()
+            for row in repeats:
+                if cells[row] != cells[first_row[owners[row]]]:
                     raise ValueError(
-                        f"{table.where(row)}: {nodes[owner]!r} is listed again with another {name}"
+                        f"{table.where(row)}: {nodes[owners[row]]!r} is listed again with "
+                        f"another {name}"
                     )
-    attributes: dict[str, Any] = {name: list(map(c.get, order)) for name, c in columns.items()}
+            # A node that the table leaves out has the row -1.
+            attributes[name] = _taken([*cells, None], first_row[order])
     exact = attributes.pop(EXACT_ID, None)
-    ordered = tuple(nodes[place] for place in order) if exact is None else ids_from_json(exact)
+    ordered = tuple(_taken(nodes, order)) if exact is None else ids_from_json(exact)
     return replace(renumbered(arcs, ordered, np.argsort(order)), attributes=attributes)
+
+
+def _owners(
+    nodes: Sequence[Hashable], row_ids: Sequence[Any]
+) -> tuple[NDArray[np.intp], list[Any]]:
+    """Return the place of each row's node, and the ids of no edge, whose places follow the rest.
+
+    A spelling matches the node that has it, or else the one that differs in case or format.
+    """
+    places = dict(zip(map(str, nodes), count()))
+    owners = np.fromiter(map(places.get, map(str, row_ids), repeat(-1)), np.intp, len(row_ids))
+    unlisted = np.flatnonzero(np.bincount(owners + 1, minlength=len(nodes) + 1)[1:] == 0)
+    loose = {id_key(str(nodes[place])): place for place in unlisted.tolist()}
+    isolated: dict[Any, int] = {}
+    for row in np.flatnonzero(owners < 0).tolist():
+        place = loose.get(id_key(row_ids[row])) if loose else None
+        if place is None:
+            place = isolated.setdefault(row_ids[row], len(nodes) + len(isolated))
+        owners[row] = place
+    return owners, list(isolated)
+
+
+def _taken(values: Sequence[Any], places: NDArray[np.intp]) -> list[Any]:
+    return list(map(values.__getitem__, places.tolist()))
