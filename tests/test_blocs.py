@@ -116,12 +116,7 @@ def test_clustering_a_graph_file(run, fail, tmp_path):
 
 
 def test_an_edge_list_is_clustered_by_period(run, fail, tmp_path):
-    rows = [
-        f"{a},{b},{1 if (a < cut) == (b < cut) else -1},{year}"
-        for year, cut in ((2020, 4), (2021, 5), (2022, 3))
-        for a in range(8)
-        for b in range(a)
-    ]
+    rows = ["a,b,1,2020", "b,c,-1,2020", "a,b,-1,2021", "b,c,1,2021", "a,c,1,2022"]
     (path := tmp_path / "edges.csv").write_text("\n".join(["source,target,sign,year", *rows]))
     found = json.loads(run("cluster", path, "--by", "year", "--period", "202[01]", "--json"))
     study = sf.cluster(sf.graph_series(path, by="year", periods=[2020, 2021]).graphs)

@@ -94,8 +94,7 @@ def test_potts_is_maximised_and_named(run, signs, edges, choice):
 
 
 def test_too_high_a_resolution_is_pointed_out(run, edges):
-    found = run("communities", edges, "--objective", "potts", "--resolution", 1)
-    assert "try a lower --resolution" in found
+    assert "try a lower --resolution" in run("communities", edges, "--objective", "potts")
 
 
 def test_votes_keep_the_communities_of_a_chosen_objective():
@@ -131,14 +130,21 @@ def test_arcs_are_counted_both_ways(run, signs, edges, tmp_path):
     assert members["degree_net_in"].tolist() == np.triu(signs).sum(axis=0).tolist()
 
 
-def test_a_plain_graph_is_not_said_to_have_real_communities(run, edges):
-    assert "this alone does not show" in run("communities", edges)
+def test_only_a_test_of_frustration_is_said_to_judge_the_split(run, edges):
+    assert "--measure frustration" in run("analyze", edges, "--shuffles", "19")
+    tested = run("analyze", edges, "--shuffles", "19", "--measure", "frustration")
+    assert "The test below says" in tested
+
+
+@pytest.mark.parametrize("command", ["cluster", "communities"])
+def test_a_plain_graph_is_not_said_to_have_real_groups(run, edges, command):
+    assert "this alone does not show" in run(command, edges)
 
 
 def test_an_unproven_split_is_only_the_best_found():
     found = sf.polarization(sf.random_signed_graph(60, 0.5))
     assert not found.frustration.optimal
-    assert "best split that was found" in found.headline
+    assert found.headline.endswith("that was found")
     assert sf.polarization(sf.random_signed_graph(60, 0)).headline.endswith("two camps")
 
 

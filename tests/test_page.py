@@ -9,7 +9,7 @@ import numpy as np
 import pytest
 
 import sygno_fast as sf
-from examples import write_senate
+from examples import CAMPS, random_matrix, write_senate
 from sygno_fast.model.records import Attributes
 from sygno_fast.plot.network_scenes import network_scene
 
@@ -18,7 +18,6 @@ expect = sync_api.expect
 
 MARKUP = "</script><img src=x onerror=alert(1)><b>$$x^$$ @name</b><!--"
 ACCENTED = "Velázquez, Łucja"
-CAMPS = sf.random_signed_graph(10, 0, edge_probability=1)
 
 
 def chamber(seed=0):
@@ -222,10 +221,7 @@ def test_noise_is_shown_without_camps(visit):
     ("study", "heading"),
     [
         (lambda: CAMPS, "Hostile ties"),
-        (
-            lambda: sf.DiGraph.from_adjacency(np.triu(CAMPS.adjacency.toarray())),
-            "Crossings received",
-        ),
+        (lambda: sf.DiGraph.from_adjacency(np.triu(random_matrix(9))), "Crossings received"),
         (lambda: sf.graph_series({1: np.zeros((2, 2)), 2: CAMPS}), "Path through"),
         (lambda: sf.cluster({1: CAMPS, 2: CAMPS}), "Lineage"),
         (lambda: sf.communities(CAMPS), "Community"),

@@ -75,14 +75,12 @@ def test_missing_values_are_explained():
 
 
 def test_many_periods_stay_legible_and_get_few_pictures():
-    sides = np.repeat([1, -1], 3)
-    trios = sf.Graph.from_adjacency(np.outer(sides, sides) - np.eye(6))
-    study = sf.cluster({f"period {number}": trios for number in range(51)})
+    study = sf.cluster({f"period {number}": PAIRS for number in range(51)})
     ax = sf.plot.flows(study.flows, axes())
     boxes = [label.get_window_extent() for label in ax.get_xticklabels()]
     assert len(boxes) > 3
     assert not any(left.overlaps(right) for left, right in pairwise(boxes))
-    assert (legend(ax), len(ax.texts)) == (["0; 1; 2", "3; 4; 5"], 0)
+    assert (legend(ax), len(ax.texts)) == (["a; b", "c; d"], 0)
     names = [picture.name for picture in bloc_report(study).pictures()]
     assert names == ["flows", "treemap_1", "matrix_1", "treemap_51", "matrix_51"]
 

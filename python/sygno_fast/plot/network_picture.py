@@ -138,7 +138,7 @@ def grouped(source: GraphLike | Votes | Result) -> Grouped:
         case Analysis():
             return grouped(source.result)
         case DirectedAnalysis():
-            return grouped(source.frustration if source.divided else source.graph)
+            return grouped(source.frustration)
         case CommunityStudy():
             return grouped(source.communities)
         case Polarization() | Blocs() if not source.divided:

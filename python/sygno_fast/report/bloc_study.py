@@ -41,6 +41,7 @@ if TYPE_CHECKING:
 _MOST_GROUPS_LISTED = 8
 _MOST_PERIODS_DRAWN = 12  # Of more, only the first and the last get a treemap and a matrix.
 _SURE = 0.95  # The share of replicates in which a sure member stays with their bloc.
+_RANDOM_SIGNS_TOO = "Random signs fit some groups too, so this alone does not show blocs."
 _CAPTIONS = {
     "members": "Members",
     "groups": "Groups",
@@ -142,7 +143,10 @@ def _overview(study: BlocStudy) -> str:
     fewest, most = min(counts), max(counts)
     span = f"{most:,}" if fewest == most else f"{fewest:,} to {most:,}"
     periods = f"{len(counts):,} of the {len(study.periods):,} periods"
-    return f"The members fall into {span} groups in {periods}."
+    overview = f"The members fall into {span} groups in {periods}."
+    if any(own.blocs.separation for own in study.periods.values()):
+        return overview
+    return f"{overview} {_RANDOM_SIGNS_TOO}"
 
 
 def _finding(own: BlocPeriod) -> str:
@@ -160,7 +164,7 @@ def _finding(own: BlocPeriod) -> str:
         who = f"Mediating groups hold {counted(mediators, 'members')}."
         sentences.append(who if mediators else "No group mediates.")
     if not found.separation and found.graph.n_negative_edges:
-        sentences.append("Groups fit worse if the signs are shuffled.")
+        sentences.append(_RANDOM_SIGNS_TOO)
     return " ".join(sentences)
 
 

@@ -36,7 +36,7 @@ from sygno_fast.report.wording import (
     network_fact,
     separation_facts,
 )
-from sygno_fast.studies import Analysis, Bootstrap, Polarization
+from sygno_fast.studies import Analysis, Bootstrap, Polarization, ShuffleTest
 from sygno_fast.studies.defection import Rates
 from sygno_fast.studies.measures import MEASURES
 from sygno_fast.studies.phrases import percent, sentence
@@ -66,6 +66,7 @@ def chamber_report(
         _camps(result),
         separation_facts(result.separation, result.verdict, "camps"),
         _balance(result),
+        _how_to_test(result, analysis.test),
     ]
     if analysis.intervals:
         blocks.append(_intervals(analysis.intervals))
@@ -139,6 +140,17 @@ def _findings(result: Polarization) -> Iterator[str]:
     elif result.divided:
         positive = group_weights(graph, np.zeros(graph.n_nodes, np.int32)).positive_inside[0]
         yield against_one_camp(positive / 2 / graph.total_weight)
+
+
+def _how_to_test(result: Polarization, test: ShuffleTest | None) -> Sentences:
+    """Say how a graph's split is tested. Triangles can be balanced without two camps."""
+    if result.separation or not result.divided:
+        return Sentences([])
+    if test and test.measure == "frustration":
+        return Sentences(["The test below says whether the split fits better than chance."])
+    return Sentences(
+        ["To test the split against chance, add --measure frustration --shuffles 199."]
+    )
 
 
 def _camps(result: Polarization) -> Block:

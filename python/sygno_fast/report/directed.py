@@ -15,7 +15,7 @@ from sygno_fast.report.standing import centrality_blocks
 from sygno_fast.report.wording import against_one_camp, first_few, frustration_data, left_out
 from sygno_fast.studies import DirectedAnalysis
 from sygno_fast.studies.measures import MEASURES
-from sygno_fast.studies.phrases import sentence
+from sygno_fast.studies.phrases import percent
 
 
 def directed_report(
@@ -44,7 +44,7 @@ def directed_report(
             ),
             Sheet("frustrated_arcs", "Frustrated arcs", split.frustrated_edges, on_page=False),
         ],
-        pictures=lambda: [network_picture(analysis, look, highlight)],
+        pictures=lambda: [network_picture(split, look, highlight)],
     )
 
 
@@ -53,9 +53,9 @@ def _findings(analysis: DirectedAnalysis) -> Iterator[str]:
     if (weights > 0).all():
         yield "No arc between two nodes is negative."
         return
-    yield sentence(analysis.headline)
-    if analysis.divided:
-        yield against_one_camp(weights[weights > 0].sum() / total)
+    fit = percent(1 - analysis.frustration.value / total)
+    yield f"{fit} of the ties, by weight, fit the best split into two camps that was found."
+    yield against_one_camp(weights[weights > 0].sum() / total)
 
 
 def _camps(analysis: DirectedAnalysis) -> Facts:
@@ -65,11 +65,10 @@ def _camps(analysis: DirectedAnalysis) -> Facts:
     for label, side in enumerate((1, -1)):
         rows = strongest_first[labels[strongest_first] == label].tolist()
         camps.append({"camp": side, "members": len(rows)})
-        if rows and analysis.divided:
+        if rows:
             who = first_few([names[row] for row in rows], most=4)
             facts.append(Fact(f"Camp {side:+}", f"{counted(len(rows), 'nodes')}: {who}"))
-    data = {"headline": analysis.headline, "verdict": analysis.verdict, "camps": camps}
-    return Facts("Camps, by the least frustrated split", facts, data=data)
+    return Facts("Camps, by the least frustrated split", facts, data={"camps": camps})
 
 
 def _balance(analysis: DirectedAnalysis) -> Facts:

@@ -27,9 +27,8 @@ from sygno_fast.studies import (
     Series,
     ties,
 )
-from sygno_fast.studies.chance_fit import verdict_on_split
 from sygno_fast.studies.phrases import sentence
-from sygno_fast.studies.separation import Verdict
+from sygno_fast.studies.separation import Verdict, verdict_on
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -85,9 +84,7 @@ def directed_explorer(analysis: DirectedAnalysis, look: Look) -> Explorer:
     subject = _split(analysis.graph.title, analysis.graph, analysis.frustration)
     if analysis.centrality is not None:
         subject = subject._replace(members=subject.members.assign(**analysis.centrality))
-    return _explorer(
-        [subject], "camp", look, [methods.BEST_SPLIT, methods.SHUFFLED], [_FITTING_ARCS]
-    )
+    return _explorer([subject], "camp", look, [methods.BEST_SPLIT], [_FITTING_ARCS])
 
 
 def graph_series_explorer(series: GraphSeries, look: Look) -> Explorer:
@@ -95,9 +92,7 @@ def graph_series_explorer(series: GraphSeries, look: Look) -> Explorer:
         _split(str(period), graph, series.readings[period]["frustration"].result)
         for period, graph in series.graphs.items()
     ]
-    return _explorer(
-        subjects, "camp", look, [methods.BEST_SPLIT, methods.SHUFFLED, methods.EACH_PERIOD_ALONE]
-    )
+    return _explorer(subjects, "camp", look, [methods.BEST_SPLIT, methods.EACH_PERIOD_ALONE])
 
 
 def bloc_explorer(study: BlocStudy, look: Look) -> Explorer:
@@ -149,7 +144,7 @@ def _split(name: str, graph: Graph | DiGraph, split: Frustration | None) -> _Sub
         members = node_frame(graph.nodes, {**graph.attributes})
         return _Subject(name, f"There are {size}, and no ties.", graph, members, None)
     members = split.to_frame().drop(columns="label").assign(camp=1 - 2 * split.labels)
-    if verdict_on_split(split.graph, split.sizes) is not Verdict.DIVIDED:
+    if verdict_on(split.sizes, None) is not Verdict.DIVIDED:
         return _Subject(name, f"The {size} do not form two camps.", graph, members, None)
     larger = int(split.sizes.max())
     summary = (

@@ -21,11 +21,6 @@ _TESTED = (
     "calls and tried on the other half, and they are reported only if they hold there better "
     "than chance would allow."
 )
-SHUFFLED = (
-    "Even ties with random signs can be split into groups. So the search was repeated with the "
-    "signs shuffled among the ties, and groups are reported only if the real signs fit better "
-    "than chance would allow."
-)
 _NETWORKS = {
     "threshold": "Two members have a friendly tie if they voted alike more often than a "
     "threshold, and a hostile tie if less often (Capozzi, Semeraro and Ruffo, 2023).",
@@ -59,7 +54,8 @@ def of_network(graph: Graph | DiGraph) -> Iterator[str]:
 def of_camps(results: Sequence[Polarization]) -> Iterator[str]:
     yield BEST_SPLIT
     yield from dict.fromkeys(_POSITIONS[own.camps_from] for own in results if own.divided)
-    yield _TESTED if results[0].separation else SHUFFLED
+    if results[0].separation:
+        yield _TESTED
 
 
 def of_blocs(found: Clustering) -> Iterator[str]:
@@ -73,7 +69,8 @@ def of_blocs(found: Clustering) -> Iterator[str]:
         f"A search looked for the groups that leave the least weight on ties that go against {rule}"
         ". This is called correlation clustering, and that weight is its cost."
     )
-    yield _TESTED if found.graph.origin.votes else SHUFFLED
+    if found.graph.origin.votes:
+        yield _TESTED
 
 
 def of_communities(study: CommunityStudy) -> Iterator[str]:

@@ -6,14 +6,10 @@ from functools import partial
 from sygno_fast.model import Partition
 from sygno_fast.report.blocks import Picture, on_axes
 from sygno_fast.report.look import Look
-from sygno_fast.studies import DirectedAnalysis
 
 
 def network_picture(
-    found: Partition | DirectedAnalysis,
-    look: Look,
-    highlight: Sequence[Hashable] = (),
-    name: str = "network",
+    found: Partition, look: Look, highlight: Sequence[Hashable] = (), name: str = "network"
 ) -> Picture:
     from sygno_fast import plot
 

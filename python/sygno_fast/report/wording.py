@@ -132,9 +132,9 @@ def who_is_in(found: Partition, group: int, most: int = 5) -> str:
 
 
 def against_one_camp(friendly_share: float) -> str:
-    """Explain what it means that ties fit a split, and what that was compared with."""
+    """Explain what it means that ties fit a split, and how many would fit without any."""
     return (
         "A tie fits if it is friendly within a camp, or hostile between the two. With everyone in "
-        f"one camp, {percent(friendly_share)} would fit. If the signs are shuffled among the "
-        "ties, the best split fits fewer, by more than chance would explain."
+        f"one camp, {percent(friendly_share)} would fit. Ties that are friendly or hostile at "
+        "random also fit some split, so this alone does not show that there are camps."
     )

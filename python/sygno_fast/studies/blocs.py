@@ -17,7 +17,6 @@ from sygno_fast.model.records import counted, largest_first
 from sygno_fast.model.votes import numbered_votes
 from sygno_fast.networks import excess_network
 from sygno_fast.runtime import as_list, require_type
-from sygno_fast.studies.chance_fit import verdict_on_clustering
 from sygno_fast.studies.phrases import headline
 from sygno_fast.studies.separation import (
     Separation,
@@ -54,7 +53,6 @@ class Blocs(Partition):
     """
 
     relaxed: bool = True
-    _search: Clustering | None = None  # It is given if the groups were fitted to the signs.
 
     @cached_property
     def parties(self) -> tuple[str, ...]:
@@ -76,13 +74,11 @@ class Blocs(Partition):
         evidence = weigh_evidence(ballots, partial(_find_blocs, max(self.n_groups, 2)))
         return separation_of(ballots.tally(self.labels), evidence)
 
-    @cached_property
+    @property
     def verdict(self) -> Verdict:
         """``"divided"`` if there are blocs to speak of, and otherwise why there are not."""
         if self.n_groups == 1 and self.graph.n_edges:
             return Verdict.ONE_GROUP
-        if self._search and self.separation is None:
-            return verdict_on_clustering(self._search)
         return verdict_on(self.sizes, self.separation)
 
     @property
@@ -343,8 +339,7 @@ def blocs(
     >>> blocs([[0, -1, 1], [-1, 0, 1], [1, 1, 0]], ["left", "right", "between"])
     Blocs(3 members in 3 groups, 1 mediating)
     """
-    search = partition if isinstance(partition, Clustering) else None
-    relaxed = search.relaxed if search else True
+    relaxed = partition.relaxed if isinstance(partition, Clustering) else True
     if labels is None:
         if isinstance(partition, Blocs):
             return partition
@@ -355,4 +350,4 @@ def blocs(
         partition, labels = partition.graph, partition.labels
     graph = graph_with_nodes(partition)
     numbers = read_only(largest_first(group_numbers(graph, labels)))
-    return Blocs(graph=graph, labels=numbers, relaxed=relaxed, _search=search)
+    return Blocs(graph=graph, labels=numbers, relaxed=relaxed)

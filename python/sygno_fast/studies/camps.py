@@ -14,11 +14,10 @@ from sygno_fast.model.groupings import Contradictions, contradicts, count_contra
 from sygno_fast.model.lookup import require_member
 from sygno_fast.networks.attendance import contested_votes, least_votes
 from sygno_fast.runtime import as_list, whole_number
-from sygno_fast.studies.chance_fit import verdict_on_split
 from sygno_fast.studies.defection import Defection
 from sygno_fast.studies.measures import MEASURES, Reading
 from sygno_fast.studies.network_choice import NETWORKS
-from sygno_fast.studies.phrases import headline, headline_of_split
+from sygno_fast.studies.phrases import headline, percent
 from sygno_fast.studies.rollcalls import CampVotes
 from sygno_fast.studies.separation import Separation, Verdict, verdict_on
 
@@ -125,21 +124,21 @@ class Polarization(Partition):
     @cached_property
     def verdict(self) -> Verdict:
         """``"divided"`` if there are two camps to speak of, and otherwise why there are not."""
-        if self.separation is None:
-            return verdict_on_split(self.graph, self.sizes)
         return verdict_on(self.sizes, self.separation)
 
     @property
     def divided(self) -> bool:
-        """Whether the camps are more than chance would give, and each has 5% or more."""
+        """Whether the camps are distinct, as far as can be tested, and each has 5% or more."""
         return self.verdict is Verdict.DIVIDED
 
     @property
     def headline(self) -> str:
         """The main finding, in words that can be checked against the votes or the edges."""
-        if self.separation:
+        if self.separation or not self.divided:
             return headline(self.verdict, self.separation, self.sizes)
-        return headline_of_split(self.verdict, self.sizes, self.frustration)
+        fitting = percent((1 + self.frustration.normalized) / 2)
+        finding = f"{fitting} of the ties, by weight, fit the best split into two camps"
+        return finding if self.frustration.optimal else f"{finding} that was found"
 
     @property
     def conflict(self) -> AlgebraicConflict:

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
-from functools import cached_property
 from typing import TYPE_CHECKING
 
 from sygno_fast.balance import Frustration
@@ -11,10 +10,7 @@ from sygno_fast.model.digraph import folded
 from sygno_fast.model.records import Tabular
 from sygno_fast.runtime import Seed, as_list, refuse_options
 from sygno_fast.studies.camps import ChamberOptions
-from sygno_fast.studies.chance_fit import verdict_on_split
 from sygno_fast.studies.measures import Measure, Reading, chosen_measures
-from sygno_fast.studies.phrases import headline_of_split
-from sygno_fast.studies.separation import Verdict
 from sygno_fast.studies.significance import ShuffleTest
 
 if TYPE_CHECKING:
@@ -63,22 +59,6 @@ class DirectedAnalysis(Tabular):
         """The split into two camps that contradicts the least weight of arcs."""
         split: Frustration = self.readings["frustration"].result
         return split
-
-    @cached_property
-    def verdict(self) -> Verdict:
-        """``"divided"`` if there are two camps to speak of, and otherwise why there are not."""
-        # Opposite arcs are summed, since returning a sign in kind shows nothing about camps.
-        return verdict_on_split(self.frustration.graph, self.frustration.sizes)
-
-    @property
-    def divided(self) -> bool:
-        """Whether the camps are more than chance would give, and each has 5% or more."""
-        return self.verdict is Verdict.DIVIDED
-
-    @property
-    def headline(self) -> str:
-        """The main finding, in words that can be checked against the arcs."""
-        return headline_of_split(self.verdict, self.frustration.sizes, self.frustration)
 
     def to_frame(self) -> "pd.DataFrame":
         """Give each node's camp and frustrated weight, and its centralities if there are any.

@@ -3,7 +3,6 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from sygno_fast.balance import Frustration
 from sygno_fast.model.records import counted
 from sygno_fast.studies.separation import LEVEL, Separation, Verdict
 
@@ -48,24 +47,9 @@ def headline(
             f"only {others:,} of the {total:,} {nodes} {stand} apart from the rest, "
             f"too few to make rival {kinds}"
         )
-    if separation is None and verdict is Verdict.NOT_DISTINCT:
-        return f"no distinct {kinds}: the ties fit them no better than shuffled signs could"
     if separation is None:
         return f"{counted(total, nodes)} in {counted(len(sizes), kinds)}"
     return _of_votes(verdict, separation, total, kind, kinds)
-
-
-def headline_of_split(verdict: Verdict, sizes: NDArray[np.intp], split: Frustration) -> str:
-    """State the main finding about a graph without votes, as `headline` does."""
-    fit = f"{percent((1 + split.normalized) / 2)} of the ties, by weight, fit the best split"
-    found = "" if split.optimal else " that was found"
-    if verdict is Verdict.DIVIDED:
-        return f"{fit} into two camps{found}"
-    if verdict is not Verdict.NOT_DISTINCT:
-        return headline(verdict, None, sizes)
-    if not split.value:
-        return "every tie fits a split in two, but in so small or sparse a graph it could be chance"
-    return f"no distinct camps: {fit}{found}, and with shuffled signs as many could"
 
 
 def _of_votes(verdict: Verdict, separation: Separation, members: int, kind: str, kinds: str) -> str:

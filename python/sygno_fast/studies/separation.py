@@ -111,7 +111,7 @@ def gap_of(tally: Tally) -> float:
 
 
 def verdict_on(sizes: NDArray[np.intp], separation: Separation | None) -> Verdict:
-    """Judge groups of these sizes. Without votes this is only the first step: see `chance_fit`."""
+    """Judge groups of these sizes. Those of a graph without votes are judged by size alone."""
     if separation and not separation.distinct:
         evidence = separation.evidence
         if not evidence.contested:
