@@ -247,7 +247,7 @@ class StrictPolicy {
     Problem limited = problem_;
     limited.most_groups = std::min(tuning::kFewGroups, problem_.most_groups);
     Run run(limited, task, Labels());
-    run.cool(work);
+    run.cool(std::max(work, tuning::kFewGroupsSweeps * tuning::sweep_work(problem_.graph)));
     run.keep_if_better();
     return run.result(false).labels;
   }

@@ -96,6 +96,8 @@ constexpr double kFewestCampSweeps = 8, kMostCampSweeps = 512;  // for a start f
 constexpr double kSweepsToRegroupFirst = 100;
 // It goes on past an episode's work if so many more gains like the last would reach `stop_at`.
 constexpr double kGainsWithinReach = 3;
+// A few groups take the work of about so many sweeps to form, and would lose any briefer race.
+constexpr double kFewGroupsSweeps = 30;
 constexpr Node kFewGroups = 5;  // the best number for random signs with ten edges at a node
 
 // A small graph gains more from a fresh start than from a slower cooling: 80 sweeps serve 20 nodes.
