@@ -2,6 +2,7 @@ import json
 import os
 import subprocess
 import sys
+import threading
 from itertools import combinations, pairwise
 
 import networkx as nx
@@ -241,6 +242,18 @@ def test_a_second_pass_gains_and_keeps_the_hierarchy():
     assert len(twice.levels) >= len(once.levels) > 2
     values = [sf.modularity(graph, labels) for labels in twice.levels]
     assert twice.level_modularities[1:] == pytest.approx(sorted(values))
+
+
+def test_the_thread_that_gets_ctrl_c_makes_the_moves(monkeypatch):
+    def interrupt(*_):
+        assert threading.current_thread() is threading.main_thread()
+        raise KeyboardInterrupt
+
+    monkeypatch.setattr(levels, "_LEAST_BATCHED_ARCS", 0)
+    monkeypatch.setattr(levels, "thread_count", lambda _: 3)
+    monkeypatch.setattr(moves, "move_nodes", interrupt)
+    with pytest.raises(KeyboardInterrupt):
+        sf.louvain(nx.karate_club_graph(), threads=3)
 
 
 def test_more_communities_than_nodes():

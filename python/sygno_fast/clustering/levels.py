@@ -1,6 +1,7 @@
 """One run of Louvain or Leiden: moving nodes and aggregating them, level by level."""
 
-from collections.abc import Callable, Iterator, Sequence
+import threading
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import partial
 
@@ -14,6 +15,7 @@ from sygno_fast.model import Graph
 from sygno_fast.runtime import check_stopped, run_together, thread_count
 
 _VISITS_BETWEEN_CHECKS = 3_000_000  # This many take a fraction of a second.
+_SECONDS_BETWEEN_CHECKS = 0.05
 _RUNS = 1024  # Nodes are visited in this many shuffled runs, which keeps memory reads in order.
 # One sweep over this many arcs takes about as long as starting and joining a few threads.
 _LEAST_ARCS_PER_THREAD = 100_000
@@ -111,19 +113,24 @@ class Level:
                 check_stopped()
                 head, waiting = moves.move_nodes(*shared, head, waiting, visits)
 
-        # The first thread to start makes the moves, so that none waits for a cancelled one.
-        roles: Iterator[Callable[[], None]] = iter([empty_the_queue])
-
-        def take_part(_: int) -> None:
+        def take_part(number: int, begun: threading.Event) -> None:
             try:
-                next(roles, partial(moves.propose_moves, *shared))()
+                # The calling thread makes the moves, since a proposer would not notice Ctrl-C.
+                if number == 0:
+                    begun.set()
+                    empty_the_queue()
+                else:
+                    # Only the mover can end a proposer's kernel, so it must have begun.
+                    while not begun.wait(_SECONDS_BETWEEN_CHECKS):
+                        check_stopped()
+                    moves.propose_moves(*shared)
             finally:
                 board[moves.FINISHED] = 1
 
         if batched:
             # A proposer waits by spinning, so there is at most one for each CPU.
             threads = min(threads, thread_count(None), _MOST_THREADS)
-            run_together(take_part, threads)
+            run_together(partial(take_part, begun=threading.Event()), threads)
         else:
             empty_the_queue()
         return _core.renumber(labels)
