@@ -34,11 +34,15 @@ void bind_frustration(py::module_& module) {
   };
   py::class_<CyclePacking>(module, "CyclePacking")
       .def(py::init([](const SignedGraph& graph, const Signs& camps, std::uint64_t seed) {
-             return std::make_unique<CyclePacking>(graph, vector_of(camps), seed);
+             Cancellation never;
+             return std::make_unique<CyclePacking>(graph, vector_of(camps), seed, never);
            }),
            py::keep_alive<1, 2>())
       .def("set_camps",
-           [](CyclePacking& packing, const Signs& camps) { packing.set_camps(vector_of(camps)); })
+           [](CyclePacking& packing, const Signs& camps) {
+             Cancellation never;
+             packing.set_camps(vector_of(camps), never);
+           })
       .def(
           "advance",
           [](CyclePacking& packing, double work, double enough, int threads, double seconds) {

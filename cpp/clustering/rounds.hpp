@@ -174,7 +174,8 @@ class Rounds {
     if (wants_bound() && !triangles_suffice() && due && !finished()) {
       double work = share * round_work_;
       if (!packing_) {
-        packing_.emplace(problem_.graph, Camps(problem_.graph.nodes(), 1), options_.seed);
+        packing_.emplace(problem_.graph, Camps(problem_.graph.nodes(), 1), options_.seed,
+                         cancellation_);
         work += bound_setup_;
       }
       if (ending) work = std::max(work, options_.effort * tuning::kLeastBoundWork);

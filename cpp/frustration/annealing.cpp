@@ -279,6 +279,7 @@ std::vector<Camps> Annealer::run(std::int64_t sweeps, Random& random, const Dead
     const std::int64_t quenches = std::min<std::int64_t>(kMostQuenches, 1 + sweeps / 4);
     for (int quench = 0; quench < quenches && state.sweep(0, random); ++quench)
       cancellation.check();
+    cancellation.check();
     return state.splits();
   };
   const MetropolisLoops loops = loops_at(simd_);

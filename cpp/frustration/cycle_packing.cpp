@@ -55,19 +55,21 @@ void for_each_edge(const SignedGraph& graph, auto visit) {
 
 }  // namespace
 
-CyclePacking::CyclePacking(const SignedGraph& graph, const Camps& camps, std::uint64_t seed)
+CyclePacking::CyclePacking(const SignedGraph& graph, const Camps& camps, std::uint64_t seed,
+                           Cancellation& cancellation)
     : graph_(graph),
       seed_(seed),
       tuning_(is_dense(graph) ? kDense : kSparse),
       capacities_(large_vector<std::int64_t>(graph.arcs() / 2)),
       tolls_(large_vector<Toll>(graph.arcs() / 2)) {
   std::ranges::fill(tolls_, Toll{-tuning_.penalty, 0});
-  set_camps(camps);
+  set_camps(camps, cancellation);
 }
 
-void CyclePacking::set_camps(const Camps& camps) {
+void CyclePacking::set_camps(const Camps& camps, Cancellation& cancellation) {
   require_one_per_node(graph_, camps.size());
   if (camps == camps_) return;
+  cancellation.check();
   camps_ = camps;
   demands_.clear();
   rows_.offsets.assign(graph_.nodes() + 2, 0);
@@ -84,6 +86,7 @@ void CyclePacking::set_camps(const Camps& camps) {
       ++rows_.offsets[v + 2];
     }
   });
+  cancellation.check();
   for (Node u = 0; u < graph_.nodes(); ++u) rows_.offsets[u + 2] += rows_.offsets[u + 1];
   rows_.links = std::vector<SatisfiedRows::Link>();  // frees the old rows first
   rows_.links = large_vector<SatisfiedRows::Link>(rows_.offsets.back());
@@ -98,6 +101,7 @@ void CyclePacking::set_camps(const Camps& camps) {
     rows_.links[rows_.offsets[v + 1]++] = {u, edge};
   });
 
+  cancellation.check();
   flows_.keep_if([&](std::size_t cycle) {
     Flow& flow = flows_.amounts[cycle];
     int frustrated_edges = 0;
@@ -258,6 +262,7 @@ double CyclePacking::advance(double work, double enough, int threads, const Dead
       for (int update = 0; update < tuning_.price_updates && !deadline.passed(); ++update)
         update_prices(cancellation);
     }
+    cancellation.check();
     make_feasible();
     flows_.keep_if([&](std::size_t cycle) { return flows_.amounts[cycle].amount > 0; });
   }

@@ -29,11 +29,12 @@ class CyclePacking {
   };
 
   // Keeps a reference to `graph`.
-  CyclePacking(const SignedGraph& graph, const Camps& camps, std::uint64_t seed);
+  CyclePacking(const SignedGraph& graph, const Camps& camps, std::uint64_t seed,
+               Cancellation& cancellation);
   CyclePacking(const CyclePacking&) = delete;
 
   // Goes on from another split, with the cycles that suit it. The bound never falls.
-  void set_camps(const Camps& camps);
+  void set_camps(const Camps& camps, Cancellation& cancellation);
 
   // Improves the packing for about `work` visits to an arc (some 5 ns each), or until the bound
   // passes `enough`, and returns the bound. Only a deadline makes the result depend on `threads`.

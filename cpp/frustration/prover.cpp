@@ -111,8 +111,9 @@ void Prover::take_turn(Split& split, const Budget& budget) {
     const bool has_earned_more = done < budget.most && (is_young || is_closing(split));
     if (!has_earned_more && done >= granted_ + kFreeWork) return;
 
-    if (!packing_) packing_ = std::make_unique<CyclePacking>(graph_, split.camps, options_.seed);
-    packing_->set_camps(split.camps);
+    if (!packing_)
+      packing_ = std::make_unique<CyclePacking>(graph_, split.camps, options_.seed, cancellation_);
+    packing_->set_camps(split.camps, cancellation_);
     const double slice = std::max(kSliceWorkPerArc * graph_.arcs(),
                                   std::min(kSliceGrowth * done, budget.most - done));
     packing_->advance(slice, proving_bound(split.value, unit_), budget.threads, deadline_,
