@@ -55,6 +55,16 @@ def test_a_slightly_heavier_side_takes_all(clique):
     assert centrality[[0, -1]] == pytest.approx([clique**-0.5, 0], abs=1e-3)
 
 
+@pytest.mark.parametrize("seed", range(6))
+def test_the_tie_of_a_long_ring_is_found_whatever_its_signs(seed):
+    signs, nodes = np.random.default_rng(seed).choice([-1.0, 1.0], 5000), np.arange(5000)
+    signs[0] *= -signs.prod()
+    with pytest.raises(ValueError, match="tied"):
+        sf.eigenvector_centrality(
+            sf.Graph.from_arrays(range(5000), nodes, np.roll(nodes, 1), signs)
+        )
+
+
 TIED = [np.eye(4) - 1, np.eye(90) - 1, ring(8), ring(700), mirrored(random_matrix(50), 40)]
 
 

@@ -47,7 +47,12 @@ def leading_vector(graph: Graph, camps: NDArray[np.int8], threads: int) -> Reals
         random = generator(DEFAULT_SEED)
         pair, gap = problem.solve(strengths * random.uniform(0.5, 1, graph.n_nodes)), np.inf
         if not (problem.converged(pair) and _dominates(graph, shift - pair.value * problem.size)):
-            pair, gap = _look_for_tie(problem, pair, random.standard_normal(graph.n_nodes))
+            start = random.standard_normal(graph.n_nodes)
+            if by_tree or problem.is_factored:
+                # A preconditioner leads every start to much the same vector of a tied pair.
+                pair, gap = problem.solve_block(pair, start[:, None])
+            else:
+                pair, gap = _look_for_tie(problem, pair, start)
         if gap >= _TIED_GAP:
             pair = problem.answer(pair)
     if gap < _TIED_GAP:
