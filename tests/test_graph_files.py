@@ -190,3 +190,27 @@ def test_nodes_named_like_columns_are_not_a_header(tmp_path):
 
 def test_a_skipped_first_line_is_reported(tmp_path):
     assert "'a,b'" in sf.read_graph(save(tmp_path / "g.csv", "a,b\nb,c,1\nc,d,-1\n")).notes[0]
+
+
+@pytest.mark.parametrize(
+    "attributes",
+    [
+        {"node": ("p", "q", "r"), "party": ("D", "R", None)},
+        {"X": (1, 2, 3), "x": (4, 5, 6)},
+        {"country": ("NA", "US", None)},
+        {"note": (" b", "c\nd", "'e")},
+        {"district": (1, "AL", None), "code": ("1", "2", "3")},
+        {"a (JSON)": (1, 2, 3)},
+    ],
+)
+def test_attributes_that_text_would_change_are_read_back(tmp_path, attributes):
+    graph = sf.Graph.from_edges([(0, 1, 1)], nodes=[0, 1, 2], attributes=attributes)
+    sf.write_graph(graph, tmp_path / "g.csv")
+    back = sf.read_graph(tmp_path / "g.csv")
+    assert (back.nodes, dict(back.attributes)) == ((0, 1, 2), attributes)
+
+
+def test_columns_of_nodes_that_differ_in_case_are_both_read(tmp_path):
+    (tmp_path / "g.csv").write_text("source,target,weight\na,b,1\n")
+    (tmp_path / "g_nodes.csv").write_text("node,X,x\na,1,3\nb,2,4\n")
+    assert dict(sf.read_graph(tmp_path / "g.csv").attributes) == {"X": (1, 2), "x": (3, 4)}

@@ -5,6 +5,7 @@ import re
 import unicodedata
 from collections import Counter
 from collections.abc import Hashable, Sequence
+from contextlib import suppress
 from dataclasses import replace
 from itertools import count, repeat
 from pathlib import Path
@@ -21,6 +22,8 @@ from sygno_fast.runtime import InputError, Option
 
 # Our files have this attribute if a node's text alone would not give the node back.
 EXACT_ID = "node_json"
+# The name of a column ends so if its cells are JSON, since plain text would change its values.
+JSON_MARK = " (JSON)"
 KEY = "the node"
 _SIMPLE_WORDS = re.compile(r"(?:[A-Za-z][!-~]*+(?: [!-~]++)*+(?:\n(?=.)|\Z))++")
 
@@ -83,14 +86,17 @@ def typed_ids(values: Sequence[Any]) -> Sequence[Any]:
     return ids if len(kinds) == 1 or kinds == {int, float} else list(map(str, ids))
 
 
-def ids_from_json(texts: Sequence[str]) -> tuple[Hashable, ...]:
-    """Return the nodes that the attribute `EXACT_ID` holds."""
-
+def _from_json(text: str) -> Any:
     def hashable(value: Any) -> Any:
         return tuple(map(hashable, value)) if isinstance(value, list) else value
 
+    return hashable(json.loads(text))
+
+
+def ids_from_json(texts: Sequence[str]) -> tuple[Hashable, ...]:
+    """Return the nodes that the attribute `EXACT_ID` holds."""
     try:
-        nodes = tuple(hashable(json.loads(text)) for text in texts)
+        nodes = tuple(map(_from_json, texts))
         if len(set(nodes)) == len(nodes):
             return nodes
     except (ValueError, TypeError, RecursionError):
@@ -116,9 +122,13 @@ def read_node_table(nodes: Any) -> NodeTable:
     key = source.recognise(("node", "id"), "nodes")
     key = key or next((name for name in source.names if name != source.row_numbers), None)
     names = {KEY: key or source.names[0]}
-    for name, cell in zip(source.names, source.header, strict=True):
-        if cell and name != key:
-            names[name if name.lower() in names else name.lower()] = name
+    others = [
+        name for name, cell in zip(source.names, source.header, strict=True) if cell and name != key
+    ]
+    spellings = Counter(map(str.lower, (KEY, *others)))
+    for name in others:
+        keeps_case = spellings[name.lower()] > 1 or name.endswith(JSON_MARK)
+        names[name if keeps_case else name.lower()] = name
     if not source.sample:
         return NodeTable(Table(dict.fromkeys(names, Column.of([])), str), False)
     table = source.read_as(names, typed=True)
@@ -131,7 +141,7 @@ def require_id(value: Any) -> None:
         raise ValueError("an id or a name")
 
 
-def _meanings(texts: Sequence[str]) -> list[Any]:
+def meanings(texts: Sequence[str]) -> list[Any]:
     """Return an attribute's values: numbers or booleans if all are, and otherwise as spelled."""
     values = to_details(texts)
     words = {value.lower() for value in values if isinstance(value, str)}
@@ -140,6 +150,14 @@ def _meanings(texts: Sequence[str]) -> list[Any]:
         (text.lower() == "true" if truths else text) if isinstance(value, str) else value
         for text, value in zip(texts, values, strict=True)
     ]
+
+
+def _attribute(name: str, texts: Sequence[str]) -> tuple[str, Sequence[Any]]:
+    """Return the name and the values of the attribute that a column of text holds."""
+    if name.endswith(JSON_MARK):
+        with suppress(ValueError, RecursionError):
+            return name.removesuffix(JSON_MARK), [_from_json(text) for text in texts]
+    return name, texts if name == EXACT_ID else meanings(texts)
 
 
 def join_nodes(arcs: Arcs, node_table: NodeTable, *, partly: bool) -> Arcs | None:
@@ -166,17 +184,16 @@ def join_nodes(arcs: Arcs, node_table: NodeTable, *, partly: bool) -> Arcs | Non
     attributes = {name: _taken([*own, *padding], order) for name, own in arcs.attributes.items()}
     for name, column in table.columns.items():
         if name != KEY:
-            as_given = typed or name == EXACT_ID
-            meanings = column.values if as_given else _meanings(column.values)
-            cells = Column(column.codes, meanings).to_list()
+            label, values = (name, column.values) if typed else _attribute(name, column.values)
+            cells = Column(column.codes, values).to_list()
             for row in repeats:
                 if cells[row] != cells[first_row[owners[row]]]:
                     raise ValueError(
                         f"{table.where(row)}: {nodes[owners[row]]!r} is listed again with "
-                        f"another {name}"
+                        f"another {label}"
                     )
             # A node that the table leaves out has the row -1.
-            attributes[name] = _taken([*cells, None], first_row[order])
+            attributes[label] = _taken([*cells, None], first_row[order])
     exact = attributes.pop(EXACT_ID, None)
     ordered = tuple(_taken(nodes, order)) if exact is None else ids_from_json(exact)
     return replace(renumbered(arcs, ordered, np.argsort(order)), attributes=attributes)

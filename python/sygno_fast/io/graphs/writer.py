@@ -2,7 +2,8 @@
 
 import json
 import re
-from collections.abc import Hashable, Mapping, Sequence
+from collections import Counter
+from collections.abc import Hashable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from operator import lt
 from pathlib import Path
@@ -23,9 +24,17 @@ from sygno_fast.io.files import (
 )
 from sygno_fast.io.graphs.documents import document_ids
 from sygno_fast.io.graphs.graphml import write_document
-from sygno_fast.io.graphs.nodes import EXACT_ID, are_simple_words, nodes_file, text_ids
+from sygno_fast.io.graphs.nodes import (
+    EXACT_ID,
+    JSON_MARK,
+    KEY,
+    are_simple_words,
+    meanings,
+    nodes_file,
+    text_ids,
+)
 from sygno_fast.io.graphs.source import GraphSource
-from sygno_fast.io.tables.values import UNKNOWN, nonblank
+from sygno_fast.io.tables.values import UNKNOWN, nonblank, word
 from sygno_fast.model import (
     Attributes,
     DiGraph,
@@ -34,6 +43,7 @@ from sygno_fast.model import (
     as_graph_or_digraph,
     tie_arrays,
 )
+from sygno_fast.model.records import is_missing
 from sygno_fast.runtime import require_choice
 
 # Readers trim spaces, drop a leading apostrophe and skip comments. A leading quote marks JSON.
@@ -100,7 +110,7 @@ def write_graph(graph: GraphLike, path: FilePath) -> None:
     with staged(path.parent) as scratch:
         write_columns(edges, scratch / path.name, quoted=True)
         if nodes.attributes:
-            columns = [("node", nodes.labels), *nodes.attributes.items()]
+            columns = [("node", nodes.labels), *_attribute_columns(nodes.attributes)]
             write_plain_columns(columns, scratch / nodes_path.name)
         elif nodes_path.exists() or not edges_tell_all:
             write_columns({"node": nodes.cells}, scratch / nodes_path.name, quoted=True)
@@ -128,6 +138,30 @@ def _text_nodes(graph: Graph | DiGraph) -> _WrittenNodes:
     return _WrittenNodes(labels, arrow_lines(cells), Attributes(columns), implied)
 
 
+def _attribute_columns(attributes: Attributes) -> Iterator[tuple[Any, Sequence[Any]]]:
+    """Yield each attribute as it is, or as JSON if its name or a value would not be read back."""
+    uses = Counter(word(str(name)) for name in ("node", KEY, *attributes))
+    for name, values in attributes.items():
+        is_own_name = uses[word(str(name))] == 1 and not str(name).endswith(JSON_MARK)
+        if name == EXACT_ID or (is_own_name and _are_read_back(values)):
+            yield name, values
+        else:
+            yield f"{name}{JSON_MARK}", list(map(_json, values))
+
+
+def _are_read_back(values: Sequence[Any]) -> bool:
+    """Tell whether the values' text gives them back, or is all that JSON would keep too."""
+    known = [
+        v for v in {v for v in values if isinstance(v, str | int | float)} if not is_missing(v)
+    ]
+    texts = list(map(str, known))
+    return all(map(_is_unchanged, texts)) and meanings(texts) == known
+
+
+def _is_unchanged(text: str) -> bool:
+    return text.isprintable() and bool(_UNCHANGED.fullmatch(text))
+
+
 def _narrowed(weights: NDArray[np.float64]) -> NDArray[Any]:
     """Return whole weights as integers, which are spelled alike but written twice as fast."""
     with np.errstate(invalid="ignore"):
@@ -151,7 +185,7 @@ def _labels(nodes: Sequence[Hashable]) -> list[str]:
     if distinct and are_simple_words(labels):
         return labels
     return [
-        label if distinct and label.isprintable() and _UNCHANGED.fullmatch(label) else _json(node)
+        label if distinct and _is_unchanged(label) else _json(node)
         for node, label in zip(nodes, labels, strict=True)
     ]
 
