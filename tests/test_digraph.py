@@ -270,3 +270,9 @@ def test_rows_with_repeats_zeros_or_no_order_are_tidied(seed):
     assert digraph.targets.tolist() == expected.indices.tolist()
     assert digraph.weights.tolist() == expected.data.tolist()
     assert not np.shares_memory(digraph.weights, matrix.data)
+
+
+def test_large_whole_weights_do_not_cancel_by_rounding():
+    digraph = sf.DiGraph.from_edges([(0, 1, 1e12), (1, 0, -1e12 - 1)])
+    assert digraph.to_undirected(combine="sum").adjacency[0, 1] == -1
+    assert sf.frustration(digraph).labels.sum() == 1

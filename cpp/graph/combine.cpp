@@ -11,6 +11,7 @@ namespace sygno {
 namespace {
 
 constexpr double kCancellation = 1e-12;  // a sum this small beside its terms is 0, but for rounding
+constexpr double kLargestExactSum = 0x1p53;  // of whole numbers
 
 struct Edge {
   Node source;
@@ -46,7 +47,9 @@ double combined_weight(std::span<const Edge> copies, Combine rule) {
   if (least == most && (rule == Combine::kAgreeing || rule == Combine::kMean)) return least;
   double sum = 0;
   for (const Edge& copy : copies) sum += copy.weight;
-  if (std::abs(sum) <= kCancellation * std::max(-least, most)) return 0;
+  const double largest = std::max(-least, most);
+  const bool is_exact = std::abs(sum) >= 1 && largest * copies.size() <= kLargestExactSum;
+  if (std::abs(sum) <= kCancellation * largest && !is_exact) return 0;
   if (rule == Combine::kSign) return std::copysign(1.0, sum);
   return rule == Combine::kMean ? sum / copies.size() : sum;
 }
