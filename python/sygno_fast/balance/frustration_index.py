@@ -165,8 +165,9 @@ def frustration(
         Search for this many seconds, or until the result is proven optimal. By default the search
         does a fixed amount of work, and one seed gives one answer at any thread count.
     stop_at : float, optional
-        Return as soon as the value is this low, and spend no time on a lower bound. It cannot be
-        used with `exact` or `certificate`.
+        Return as soon as the value is this low, and spend no time on a lower bound. The search
+        still ends with its work or its `time_limit`, and its random choices are not those of the
+        default search. It cannot be used with `exact` or `certificate`.
     rng : int, numpy.random.Generator or None, default 0
         The seed or generator of the random choices. None draws a fresh seed.
     threads : int, optional
