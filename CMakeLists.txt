@@ -96,7 +96,7 @@ add_library(sygno_kernels STATIC
   cpp/spectral/lanczos.cpp
   cpp/spectral/laplacian.cpp
   cpp/spectral/least_vector.cpp
-  cpp/tables/number_rows.cpp
+  cpp/tables/integer_rows.cpp
   cpp/tables/pivot.cpp
   cpp/tables/row_splitter.cpp
   cpp/tables/text_encoder.cpp)

@@ -3,12 +3,9 @@
 import csv
 import datetime
 import io
-import math
 import random
 import re
-from decimal import Decimal
 
-import numpy as np
 import openpyxl
 import pandas as pd
 import pytest
@@ -240,44 +237,14 @@ def test_numeric_tables_are_written_as_pandas_writes_them(tmp_path):
 @given(st.lists(st.sampled_from([*'017-,,,\n\n\r" x.', "\r\n", "1,2,3\n", "9" * 9]), max_size=12))
 def test_integer_rows_are_read_only_if_plain(parts):
     text = "".join(parts)
-    found = _core.read_number_rows(text.encode(), ",", 3, [(2, False), (0, False)])
+    found = _core.read_integer_rows(text.encode(), ",", 3, [2, 0])
     plain = re.fullmatch(r'(-?\d+,[^",\r\n]*,-?\d+\r?(\n|\Z))*', text)
     cells = [line.split(",") for line in text.splitlines()] if plain else []
     expected = [[int(row[place]) for row in cells] for place in (2, 0)]
-    if plain and all(len(row[place].lstrip("-")) <= 9 for row in cells for place in (2, 0)):
+    if plain and all(abs(number) < 10**9 for column in expected for number in column):
         assert [column.tolist() for column in found] == expected
     else:
         assert found is None
-
-
-def read_real(text):
-    found = _core.read_number_rows(text.encode(), ",", 1, [(0, True)])
-    return found and found[0].item()
-
-
-@given(st.text("0019.eE+-", min_size=1, max_size=8))
-def test_reals_are_read_as_python_reads_them_or_not_at_all(text):
-    found = read_real(text)
-    assert found is None or found == float(text)
-
-
-def test_reals_are_rounded_exactly():
-    random = np.random.default_rng(0)
-    numbers = (random.uniform(-1, 1, 3000) * 10.0 ** random.integers(-4, 12, 3000)).tolist()
-    assert [read_real(repr(number)) for number in numbers] == numbers
-    # Rounding is hardest halfway between two doubles, and beside a power of two.
-    hard = [
-        *numbers,
-        *(
-            2.0**power - math.ulp(2.0**power) * step
-            for power in range(-30, 60)
-            for step in range(-4, 4)
-        ),
-    ]
-    texts = [f"{Decimal(x) + Decimal(math.ulp(x)) / 2:.18e}" for x in hard]
-    found = {text: number for text in texts if (number := read_real(text)) is not None}
-    assert len(found) > len(numbers) * 0.9
-    assert list(found.values()) == list(map(float, found))
 
 
 def test_pieces_of_integers_and_of_other_numbers_join(tmp_path, monkeypatch):

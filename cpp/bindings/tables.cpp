@@ -1,6 +1,6 @@
 #include "bindings/arrays.hpp"
 #include "bindings/record.hpp"
-#include "tables/number_rows.hpp"
+#include "tables/integer_rows.hpp"
 #include "tables/pivot.hpp"
 #include "tables/row_splitter.hpp"
 #include "tables/text_encoder.hpp"
@@ -88,16 +88,16 @@ void bind_tables(py::module_& module) {
         return found;
       });
 
-  module.def("read_number_rows",
+  module.def("read_integer_rows",
              [](const py::bytes& piece, char separator, std::size_t width,
-                const std::vector<WantedColumn>& columns) -> py::object {
+                const std::vector<std::size_t>& columns) -> py::object {
                const std::string_view text = piece;
                const auto found = interruptible(
-                   [&](auto&) { return read_number_rows(text, separator, width, columns); });
+                   [&](auto&) { return read_integer_rows(text, separator, width, columns); });
                if (!found) return py::none();
                py::list arrays;
-               for (const NumberColumn& column : *found)
-                 std::visit([&](const auto& numbers) { arrays.append(array_of(numbers)); }, column);
+               for (const std::vector<std::int32_t>& column : *found)
+                 arrays.append(array_of(column));
                return arrays;
              });
 

@@ -159,19 +159,21 @@ class TextSource(Source):
         return Block(self.names, cells.codes.reshape(-1, len(self.names)), cells.values, where)
 
     def read_numbers(self, names: Sequence[str], types: Sequence[str]) -> list[NDArray[Any]] | None:
-        separator = self._separator
-        wanted = [(self.places[n], kind == "float64") for n, kind in zip(names, types, strict=True)]
+        separator, places = self._separator, [self.places[name] for name in names]
 
         def parse(piece: bytes) -> list[NDArray[Any]]:
             piece = _with_single_spaces(piece) if separator == " " else piece
-            plain = _core.read_number_rows(piece, separator, len(self.names), wanted)
-            return plain or _parse_numbers(piece, separator, self.names, names, types)
+            integers = _core.read_integer_rows(piece, separator, len(self.names), places)
+            return integers or _parse_numbers(piece, separator, self.names, names, types)
 
         try:
             parts = list(map_in_order(parse, self._text.pieces(self._body()[1])))
         except ValueError:
             return None
-        return [np.concatenate(pieces) for pieces in zip(*parts, strict=True)]
+        return [
+            np.concatenate(pieces, dtype=kind if kind == "float64" else None)
+            for pieces, kind in zip(zip(*parts, strict=True), types, strict=True)
+        ]
 
 
 def _refuse_fault(rows: _core.SplitRows, width: int, where: str) -> None:
