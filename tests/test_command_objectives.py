@@ -94,7 +94,8 @@ def test_potts_is_maximised_and_named(run, signs, edges, choice):
 
 
 def test_too_high_a_resolution_is_pointed_out(run, edges):
-    assert "try a lower --resolution" in run("communities", edges, "--objective", "potts")
+    found = run("communities", edges, "--objective", "potts", "--resolution", 1)
+    assert "try a lower --resolution" in found
 
 
 def test_votes_keep_the_communities_of_a_chosen_objective():
