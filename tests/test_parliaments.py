@@ -144,11 +144,12 @@ def test_the_southern_democrats_are_a_third_bloc_of_the_88th_senate(read):
     assert third["state"].isin(SOUTH).mean() > 0.8
 
 
-def test_no_senate_is_one_bloc(read):
+def test_no_senate_is_one_bloc_or_has_a_bloc_of_mavericks(read):
     for congress in range(77, 118):
         blocs = sf.cluster(read(f"S{congress:03}")).periods["all"].blocs
         assert blocs.divided, congress
         assert blocs.sizes.max() < 0.7 * blocs.sizes.sum(), congress
+        assert blocs.sizes.min() >= 3, congress
 
 
 def homes(period, *parties):

@@ -40,6 +40,47 @@ def test_small_blocs_beside_a_large_one_are_told_apart(find, sizes, slips):
 
 
 @both_commands
+@pytest.mark.parametrize("sizes", [(180, 20), (190, 6), (70, 10, 5)])
+def test_a_small_bloc_is_not_padded_with_the_disloyal(find, sizes):
+    rng = np.random.default_rng(0)
+    for _ in range(3):
+        slips = rng.beta(1, 8, (sum(sizes), 1))
+        votes, blocs = following(rng.choice([1, -1], (len(sizes), 300)), sizes, slips, rng)
+        found, has_a_line = find(votes), slips.ravel() < 0.35
+        assert (found.n_groups, found.separation.distinct) == (len(sizes), True)
+        assert (found.labels == blocs)[has_a_line].all()
+
+
+@pytest.mark.parametrize("find", [by_cluster, by_communities, sf.polarization])
+def test_one_party_of_unequal_loyalty_is_not_divided(find):
+    rng, results = np.random.default_rng(0), []
+    for members in (200, 200, 200, 60, 60, 20):
+        slips = rng.beta(1, 8, (members, 1)).clip(max=0.45)  # Nobody is against the line.
+        results.append(find(following(rng.choice([1, -1], (1, 300)), [members], slips, rng)[0]))
+    assert not any(result.separation.distinct for result in results)
+    assert results[0].verdict == "only loyalty"
+    assert "stray from the common line" in results[0].headline
+
+
+@pytest.mark.parametrize("find", [by_cluster, by_communities, sf.polarization])
+def test_a_disloyal_group_that_sometimes_rebels_is_a_bloc(find):
+    rng = np.random.default_rng(0)
+    lines = np.tile(rng.choice([1, -1], 300), (2, 1))
+    lines[1, :45] *= -1
+    found = find(following(lines, (70, 30), np.repeat([0.03, 0.25], [70, 30])[:, None], rng)[0])
+    assert found.divided
+    assert np.bincount(found.labels)[1] == pytest.approx(30, abs=2)
+
+
+@both_commands
+@pytest.mark.parametrize("small_blocs", [9, 12, 20])
+def test_many_small_blocs_are_all_found(find, small_blocs):
+    rng, sizes = np.random.default_rng(0), [200] + [6] * small_blocs
+    votes, blocs = following(rng.choice([1, -1], (len(sizes), 300)), sizes, 0.05, rng)
+    assert find(votes).labels.tolist() == blocs
+
+
+@both_commands
 def test_two_oppositions_that_mostly_agree(find):
     rng = np.random.default_rng(0)
     lines = np.outer([1, -1, -1], rng.choice([1, -1], 200))
@@ -78,8 +119,10 @@ def test_moves_and_mergers_against_the_sum_of_squares(seed):
         return sum(signs[groups == g].var(axis=0).sum() * (groups == g).sum() for g in set(groups))
 
     for member, best in enumerate(best_groups(Ballots(casts), labels)):
-        after = [squares(np.where(np.arange(12) == member, group, labels)) for group in range(3)]
-        assert after[best] == pytest.approx(min(after))
+        others = np.arange(12) != member
+        lines = [signs[others & (labels == group)].mean(axis=0) for group in range(3)]
+        along = [signs[member] @ line / np.linalg.norm(line) for line in lines]
+        assert along[best] == pytest.approx(max(along))
     added = squares(np.minimum(labels, 1)) - squares(labels)
     assert merger_costs(Ballots(casts), labels)[1, 2] == pytest.approx(added / 15)
 

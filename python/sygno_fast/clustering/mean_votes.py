@@ -25,21 +25,27 @@ def renumbered(labels: NDArray[np.integer]) -> _Labels:
 
 
 def best_groups(ballots: Ballots, labels: _Labels, handicap: float = 1.0) -> _Labels:
-    """Return the group that fits each member's votes best. Nobody joins mere mavericks.
+    """Return the group whose line each member follows best. Nobody joins mere mavericks.
 
-    The cost is Hartigan's for k-means: what a member adds to a group's sum of squares. For any
-    group but their own, it is multiplied by `handicap`.
+    The fit is the sum of squares that a multiple of the group's mean votes explains, with the sign
+    of that multiple. By distance to the mean itself, strays would dilute a small group, and that
+    would draw more strays. For any group but the member's own, the fit is divided by `handicap`.
     """
-    tally, open_groups = ballots.tally(labels), np.bincount(labels) >= FEWEST_IN_BLOC
-    # A group that was absent says nothing of a roll call, so the chamber stands in for it.
-    means = np.where(tally.voters > 0, tally.means, ballots.margins.means)
-    costs = np.empty((len(open_groups), len(labels)))
-    for group, is_open in enumerate(open_groups):
-        voters, misfits = np.maximum(tally.voters[group], 1), (_YEA_NAY - means[group]) ** 2
-        to_join = ballots.score(*misfits * voters / (voters + 1)) if is_open else np.inf
-        to_stay = ballots.score(*misfits * voters / np.maximum(voters - 1, 1))
-        costs[group] = np.where(labels == group, to_stay, handicap * to_join)
-    best: _Labels = costs.argmin(axis=0).astype(np.int32)
+    tally, sizes = ballots.tally(labels), np.bincount(labels)
+
+    def fit(leads: _Reals, voters: _Reals) -> _Reals:
+        # A group that was absent says nothing of a roll call, so the chamber stands in for it.
+        means = np.where(voters > 0, leads / np.maximum(voters, 1), ballots.margins.means)
+        along, lengths = ballots.score(*_YEA_NAY * means), ballots.score(*means**2)
+        return along * np.abs(along) / np.where(lengths > 0, lengths, 1)
+
+    fits = np.empty((len(sizes), len(labels)))
+    for group, size in enumerate(sizes):
+        leads, voters = np.tile(tally.yeas[group] - tally.nays[group], (2, 1)), tally.voters[group]
+        as_newcomer = fit(leads, voters) / handicap if size >= FEWEST_IN_BLOC else -np.inf
+        as_member = fit(leads - _YEA_NAY, voters - 1)  # The member's own vote is left out.
+        fits[group] = np.where(labels == group, as_member, as_newcomer)
+    best: _Labels = fits.argmax(axis=0).astype(np.int32)
     return best
 
 

@@ -33,6 +33,10 @@ class Tally(NamedTuple):
         sides: _Reals = np.sign(self.yeas - self.nays)
         return sides
 
+    def of(self, groups: tuple[int, ...]) -> "Tally":
+        """Return the tally of these groups alone."""
+        return Tally(self.yeas.take(groups, axis=0), self.nays.take(groups, axis=0))
+
     def pooled(self) -> "Tally":
         """Return the tally of all groups together, with one value for each roll call."""
         return Tally(self.yeas.sum(axis=0), self.nays.sum(axis=0))

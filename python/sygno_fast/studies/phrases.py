@@ -11,6 +11,7 @@ WHY_UNDIVIDED = {
     Verdict.ONE_GROUP: "all are in one camp",
     Verdict.NOT_DISTINCT: "no distinct camps were found",
     Verdict.OWN_RATES: "members' readiness to say yea could explain the votes",
+    Verdict.OWN_LOYALTY: "members' loyalty to one line could explain the votes",
     Verdict.TOO_FEW_VOTES: "the votes are too few to tell",
     Verdict.UNANIMOUS: "every roll call was unanimous",
 }
@@ -64,6 +65,11 @@ def _of_votes(verdict: Verdict, separation: Separation, members: int, kind: str,
             )
         case Verdict.OWN_RATES:
             return f"no distinct {kinds}: how readily each member says yea could explain the votes"
+        case Verdict.OWN_LOYALTY:
+            return (
+                f"no distinct {kinds}: some members stray from the common line more than others, "
+                "but no group takes the other side more than chance would explain"
+            )
         case Verdict.NOT_DISTINCT if separation.p >= LEVEL:
             return (
                 f"no distinct {kinds}: no group of members votes together more often than chance "

@@ -14,7 +14,6 @@ from sygno_fast.clustering.camps import quick_camps
 from sygno_fast.clustering.correlation import Clustering, partition_cost
 from sygno_fast.clustering.mean_votes import (
     FEWEST_IN_BLOC,
-    best_groups,
     clearance,
     explained,
     merger_costs,
@@ -24,19 +23,28 @@ from sygno_fast.clustering.mean_votes import (
 from sygno_fast.model import Partition, read_only
 from sygno_fast.model.ballots import Ballots
 from sygno_fast.model.records import largest_first
-from sygno_fast.studies.separation import LEAST_GAP, LEVEL, chance_of_groups, gap_of
+from sygno_fast.studies.separation import (
+    LEAST_GAP,
+    LEVEL,
+    alike_shares,
+    are_opposed,
+    chance_of_groups,
+    gap_of,
+)
 
 _Casts = NDArray[np.uint8]
 _Labels = NDArray[np.int32]
 
-_MOST_PIECES = 8  # Of one bloc. This bounds the work on a continuum.
+_MOST_PIECES = 8  # Of one group at a time. This bounds the work on a continuum.
 _LEAST_SHARE_OF_GAP = 0.15  # A narrower rift, beside the chamber's gap, is one within a bloc.
 # The halves of an even spread lie 3.5 standard deviations apart, and the wings of a real party up
 # to about 6. A few members can lie further apart by chance, so n of them need 6.5 + 10 / n.
 _LEAST_CLEARANCE, _CLEARANCE_OF_FEW = 6.5, 10
-# A member changes bloc only if the misfit to their own is this many times that to the other.
+# A member changes bloc only if they fit the other this many times as well as their own.
 # Otherwise a tight little bloc would grow along whatever continuum lies beside it.
-_CLEARLY_BETTER = 1.25
+_CLEARLY_BETTER = 2
+# Of the gap between unrelated groups, which vote alike half of the time.
+_UNRELATED = 0.75
 _BEYOND_THE_MIDDLE = 0.75  # Of the chamber's gap. A group midway between two blocs has a half.
 
 
@@ -63,9 +71,11 @@ def groups_in_votes(found: Partition, most: int | None = None) -> _Labels | None
     # The first cut can run through a third bloc, and then the search's groups fit better.
     tied = count == searched > 2 and explained(ballots, labels) > explained(ballots, pieces)
     if count <= searched and not tied:
-        labels = settle_groups(ballots, pieces) if count > 2 else pieces
+        labels = pieces
+    # The search pads a small group with the less loyal members of a large one.
+    labels = settle_groups(ballots, labels)
     labels = _joined(casts, _with_inner_blocs(casts, labels), most or len(casts))
-    return None if labels is found.labels else read_only(largest_first(labels))
+    return read_only(largest_first(labels)) if labels.any() else None
 
 
 def _sizeable(labels: _Labels) -> NDArray[np.bool_]:
@@ -106,24 +116,23 @@ def _pieces(casts: _Casts, most: int, least_gap: float = -np.inf) -> _Labels:
 
 
 def _differ(ballots: Ballots, sides: _Labels, least_gap: float) -> bool:
-    wide = gap_of(ballots.tally(sides)) >= least_gap
+    within, across = alike_shares(ballots.tally(sides))
+    # Two heaps of many unrelated blocs have a narrow gap, but no common line either.
+    wide = within - across >= least_gap or across < 0.5
     return wide and chance_of_groups(ballots, quick_camps) < LEVEL
 
 
 def _with_inner_blocs(casts: _Casts, labels: _Labels) -> _Labels:
-    """Replace each group by the blocs inside it. If none has any, return `labels` itself."""
+    """Replace each group by the blocs inside it, and each of those likewise."""
     ballots = Ballots(casts)
     least_gap = max(LEAST_GAP, _LEAST_SHARE_OF_GAP * gap_of(ballots.tally(labels)))
-    # The search pads a small group with members of a large one, who would blur the blocs in it.
-    sizes, best = np.bincount(labels), best_groups(ballots, labels)
-    settled = renumbered(np.where(sizes[best] > sizes[labels], best, labels))
-    finer = settled.copy()
-    for group in np.flatnonzero(np.bincount(settled) >= 2 * FEWEST_IN_BLOC):
-        rows = np.flatnonzero(settled == group)
+    finer = labels.copy()
+    for group in np.flatnonzero(np.bincount(labels) >= 2 * FEWEST_IN_BLOC):
+        rows = np.flatnonzero(labels == group)
         inner = _clumps(casts[rows], least_gap)
         finer[rows] = np.where(inner > 0, finer.max() + inner, group)
     # A clump at the edge of its group may be part of the next group, or of a bloc spread over both.
-    for clump in range(finer.max(), settled.max(), -1):
+    for clump in range(finer.max(), labels.max(), -1):
         others = np.flatnonzero(np.bincount(finer) >= FEWEST_IN_BLOC).tolist()
         room = {
             other: _room(*_two_groups(casts, finer, (other, clump)))
@@ -132,18 +141,25 @@ def _with_inner_blocs(casts: _Casts, labels: _Labels) -> _Labels:
         }
         if room[nearest := min(room, key=room.__getitem__)] < 1:
             finer[finer == clump] = nearest
-    if finer.max() == settled.max():
+    if finer.max() == labels.max():
         return labels
-    return settle_groups(ballots, renumbered(finer), _CLEARLY_BETTER)
+    finer = settle_groups(ballots, renumbered(finer), _CLEARLY_BETTER)
+    return _with_inner_blocs(casts, finer) if finer.max() > labels.max() else finer
 
 
 def _joined(casts: _Casts, labels: _Labels, most: int) -> _Labels:
-    """Join the nearest two groups until they differ, and until there are at most `most`."""
+    """Join groups that never take opposite sides, and then the nearest two until they differ.
+
+    At most `most` groups are left.
+    """
     ballots = Ballots(casts)
     while labels.max() > 1:
-        pairs, costs = combinations(range(labels.max() + 1), 2), merger_costs(ballots, labels)
-        pair = min(pairs, key=costs.item)
-        if labels.max() < most and _differ(*_two_groups(casts, labels, pair), LEAST_GAP):
+        tally, costs = ballots.tally(labels), merger_costs(ballots, labels)
+        pairs = sorted(combinations(range(labels.max() + 1), 2), key=costs.item)
+        allies = next((pair for pair in pairs if not are_opposed(tally.of(pair))), None)
+        pair = allies or pairs[0]
+        may_stand = not allies and labels.max() < most
+        if may_stand and _differ(*_two_groups(casts, labels, pair), LEAST_GAP):
             break
         merged = renumbered(np.where(labels == pair[1], pair[0], labels))
         labels = settle_groups(ballots, merged, _CLEARLY_BETTER)
@@ -173,8 +189,14 @@ def _clumps(casts: _Casts, least_gap: float) -> _Labels:
 
 
 def _room(ballots: Ballots, sides: _Labels) -> float:
-    """Return two groups' clearance as a multiple of what two blocs need."""
-    return clearance(ballots, sides) / (_LEAST_CLEARANCE + _CLEARANCE_OF_FEW / len(sides))
+    """Return two groups' clearance or their gap, as a multiple of what two blocs need.
+
+    Either is enough, since unequal loyalty spreads out even blocs that have nothing in common.
+    """
+    by_clearance = clearance(ballots, sides) / (_LEAST_CLEARANCE + _CLEARANCE_OF_FEW / len(sides))
+    within, across = alike_shares(ballots.tally(sides))
+    by_gap = (within - across) / max(_UNRELATED * (within - 0.5), LEAST_GAP)
+    return max(by_clearance, by_gap)
 
 
 def _two_groups(casts: _Casts, labels: _Labels, pair: tuple[int, int]) -> tuple[Ballots, _Labels]:

@@ -18,6 +18,7 @@ LEVEL = 0.01
 LEAST_GAP = 0.03
 _FEWEST_MEMBERS = 3  # Two members who disagree can be dealt in no other way.
 _SURE = 0.001  # The level at which yea rates are ruled out as the whole story.
+_DEVIATIONS = 2.33  # A normal variable exceeds this with the chance LEVEL.
 LEAST_SHARE = 0.05  # Of the members, for a group to count as a side of the chamber.
 
 
@@ -29,6 +30,7 @@ class Verdict(StrEnum):
     ONE_GROUP = "one group"
     NOT_DISTINCT = "not distinct"
     OWN_RATES = "only yea rates"
+    OWN_LOYALTY = "only loyalty"
     TOO_FEW_VOTES = "too few votes"
     UNANIMOUS = "unanimous"
 
@@ -54,6 +56,9 @@ class Separation:
         The share of alike votes among pairs in one group, over all roll calls on which both voted.
     across : float
         The same among pairs in different groups. It is NaN if there is no such pair.
+    opposed : bool
+        Whether some group takes the other side from the largest, beyond chance. A group that is
+        only less loyal to the same line does not.
     evidence : Evidence
         The test behind `p`, and the number of ``contested`` roll calls.
 
@@ -66,6 +71,7 @@ class Separation:
 
     within: float
     across: float
+    opposed: bool
     evidence: Evidence
 
     @property
@@ -80,8 +86,9 @@ class Separation:
 
     @property
     def distinct(self) -> bool:
-        """Whether p is under 0.01 and the gap at least 0.03, and not from yea rates alone."""
-        return self.p < LEVEL and self.gap >= LEAST_GAP and not self.evidence.own_rates
+        """Whether p is under 0.01 and the gap at least 0.03, not from yea rates or loyalty."""
+        clear = self.p < LEVEL and self.gap >= LEAST_GAP
+        return clear and self.opposed and not self.evidence.own_rates
 
     def __repr__(self) -> str:
         return (
@@ -91,6 +98,18 @@ class Separation:
 
 
 def separation_of(tally: Tally, evidence: Evidence) -> Separation:
+    return Separation(*alike_shares(tally), are_opposed(tally), evidence)
+
+
+def gap_of(tally: Tally) -> float:
+    """Return the gap between groups that have not been tested."""
+    within, across = alike_shares(tally)
+    return 0.0 if np.isnan(across) else within - across
+
+
+def alike_shares(tally: Tally) -> tuple[float, float]:
+    """Return the share of alike votes among pairs in one group, and among the other pairs."""
+
     def pairs(counts: _Reals) -> float:
         return float((counts * (counts - 1)).sum())
 
@@ -98,16 +117,35 @@ def separation_of(tally: Tally, evidence: Evidence) -> Separation:
     alike_within, all_within = pairs(tally.yeas) + pairs(tally.nays), pairs(tally.voters)
     alike_across = pairs(whole.yeas) + pairs(whole.nays) - alike_within
     all_across = pairs(whole.voters) - all_within
-    return Separation(
-        within=alike_within / all_within if all_within else np.nan,
-        across=alike_across / all_across if all_across else np.nan,
-        evidence=evidence,
+    return (
+        alike_within / all_within if all_within else np.nan,
+        alike_across / all_across if all_across else np.nan,
     )
 
 
-def gap_of(tally: Tally) -> float:
-    """Return the gap between groups that have not been tested."""
-    return separation_of(tally, Evidence(1.0, 0, scant=True, own_rates=False)).gap
+def are_opposed(tally: Tally) -> bool:
+    """Say whether some group takes the other side from the largest, beyond chance.
+
+    The less loyal members of a party outvote its line now and then, but narrowly. So where two
+    groups' majorities differ, each must be more united than coin tosses would be. Or else they
+    must differ more often than coin tosses would, which is all that a lone member can show.
+    """
+    voters, leads = tally.voters, tally.yeas - tally.nays
+    largest = voters.sum(axis=1).argmax()
+    accord = np.sign(leads * leads[largest])
+    if (-accord.sum(axis=1) > _DEVIATIONS * np.sqrt((accord**2).sum(axis=1))).any():
+        return True
+    disputes = (1 - accord) / 2 * (voters * voters[largest] > 0)  # A tie counts half.
+
+    def united(counts: _Reals, margins: _Reals) -> NDArray[np.bool_]:
+        # For coin tosses, a squared margin per voter has mean 1, whichever side wins.
+        counts = np.maximum(counts, 1)
+        surplus, variances = margins**2 / counts - 1, 2 - 2 / counts
+        spread = np.sqrt((disputes**2 * variances).sum(axis=1))
+        beyond_chance: NDArray[np.bool_] = (disputes * surplus).sum(axis=1) > _DEVIATIONS * spread
+        return beyond_chance
+
+    return bool((united(voters, leads) & united(voters[largest], leads[largest])).any())
 
 
 def verdict_on(sizes: NDArray[np.intp], separation: Separation | None) -> Verdict:
@@ -118,6 +156,8 @@ def verdict_on(sizes: NDArray[np.intp], separation: Separation | None) -> Verdic
             return Verdict.UNANIMOUS
         if evidence.own_rates:
             return Verdict.OWN_RATES
+        if evidence.p < LEVEL and separation.gap >= LEAST_GAP:
+            return Verdict.OWN_LOYALTY
         too_few = evidence.scant and evidence.p >= LEVEL
         return Verdict.TOO_FEW_VOTES if too_few else Verdict.NOT_DISTINCT
     others = sizes.sum() - sizes.max()
