@@ -60,7 +60,7 @@ def supported(found: Clustering, k: int | None) -> Clustering:
 def groups_in_votes(found: Partition, most: int | None = None) -> _Labels | None:
     """Return the groups that the votes support, or None if those that were found should stand."""
     casts = found.graph.origin.casts_of(found.graph.nodes)
-    if casts is None or found.graph.origin.method != "excess" or most == 1:
+    if casts is None or not len(casts) or found.graph.origin.method != "excess" or most == 1:
         return None
     ballots, labels = Ballots(casts), _without_borders(casts, found.labels)
     searched = max(2, int(_sizeable(labels).sum()))
