@@ -72,6 +72,23 @@ def test_a_disloyal_group_that_sometimes_rebels_is_a_bloc(find):
     assert np.bincount(found.labels)[1] == pytest.approx(30, abs=2)
 
 
+@pytest.mark.parametrize("sizes", [(70, 15, 15), (60, 10, 10, 10), (5, 2, 2)])
+def test_separate_oppositions_are_more_than_disloyal(sizes):
+    rng = np.random.default_rng(0)
+    lines = np.tile(rng.choice([1, -1], 400), (len(sizes), 1))
+    for bloc in range(1, len(sizes)):
+        lines[bloc, 100 * bloc : 100 * bloc + 100] *= -1
+    assert sf.polarization(following(lines, sizes, 0.03, rng)[0]).divided
+
+
+def test_two_blocs_are_tested_as_two_camps_are():
+    rng = np.random.default_rng(0)
+    lines = np.tile(rng.choice([1, -1], 100), (2, 1))
+    lines[1, :20] *= -1
+    votes = following(lines, (94, 6), 0.05, rng)[0]
+    assert by_cluster(votes).separation.evidence == sf.polarization(votes).separation.evidence
+
+
 @both_commands
 @pytest.mark.parametrize("small_blocs", [9, 12, 20])
 def test_many_small_blocs_are_all_found(find, small_blocs):

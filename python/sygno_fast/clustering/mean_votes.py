@@ -10,6 +10,7 @@ _Reals = NDArray[np.float64]
 
 FEWEST_IN_BLOC = 3  # One or two members who stray from a bloc are mavericks.
 _YEA_NAY = np.array([[1], [-1]])
+_MUCH_SMALLER = 0.25
 _MOST_ROUNDS = 5  # Members move all at once, so a few on a border could swap for ever.
 
 
@@ -29,7 +30,8 @@ def best_groups(ballots: Ballots, labels: _Labels, handicap: float = 1.0) -> _La
 
     The fit is the sum of squares that a multiple of the group's mean votes explains, with the sign
     of that multiple. By distance to the mean itself, strays would dilute a small group, and that
-    would draw more strays. For any group but the member's own, the fit is divided by `handicap`.
+    would draw more strays. For a group much smaller than the member's own, the fit is divided by
+    `handicap`.
     """
     tally, sizes = ballots.tally(labels), np.bincount(labels)
 
@@ -42,7 +44,8 @@ def best_groups(ballots: Ballots, labels: _Labels, handicap: float = 1.0) -> _La
     fits = np.empty((len(sizes), len(labels)))
     for group, size in enumerate(sizes):
         leads, voters = np.tile(tally.yeas[group] - tally.nays[group], (2, 1)), tally.voters[group]
-        as_newcomer = fit(leads, voters) / handicap if size >= FEWEST_IN_BLOC else -np.inf
+        handicaps = np.where(size < _MUCH_SMALLER * sizes[labels], handicap, 1)
+        as_newcomer = fit(leads, voters) / handicaps if size >= FEWEST_IN_BLOC else -np.inf
         as_member = fit(leads - _YEA_NAY, voters - 1)  # The member's own vote is left out.
         fits[group] = np.where(labels == group, as_member, as_newcomer)
     best: _Labels = fits.argmax(axis=0).astype(np.int32)

@@ -88,7 +88,7 @@ def find_resolution(
     while high.n_communities < wanted:
         if 2 * high.resolution > _MOST_RESOLUTION:
             raise InputError(
-                f"no resolution gives {wanted:,} communities; ask for fewer with ",
+                f"no resolution was found that gives {wanted:,} communities; ask for fewer with ",
                 Option("min_communities"),
             )
         low, high = high, attempt(resolution=max(2 * high.resolution, 1.0))

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 from numpy.typing import NDArray
 
+from sygno_fast.clustering.camps import quick_camps
 from sygno_fast.clustering.correlation import Clustering, correlation_clustering, partition_cost
 from sygno_fast.model import Graph, GraphLike, Partition, as_graph, read_only
 from sygno_fast.model.ballots import Ballots
@@ -21,7 +22,7 @@ from sygno_fast.studies.phrases import headline
 from sygno_fast.studies.separation import (
     Separation,
     Verdict,
-    separation_of,
+    separation_of_blocs,
     verdict_on,
     weigh_evidence,
 )
@@ -72,7 +73,7 @@ class Blocs(Partition):
             return None
         ballots = Ballots(casts)
         evidence = weigh_evidence(ballots, partial(_find_blocs, max(self.n_groups, 2)))
-        return separation_of(ballots.tally(self.labels), evidence)
+        return separation_of_blocs(ballots.tally(self.labels), evidence)
 
     @property
     def verdict(self) -> Verdict:
@@ -300,6 +301,8 @@ class Blocs(Partition):
 
 
 def _find_blocs(most: int, ballots: Ballots) -> NDArray[np.int32]:
+    if most == 2:
+        return quick_camps(ballots)  # Two blocs are then judged as two camps are.
     votes = numbered_votes(read_only(ballots.casts))
     return correlation_clustering(excess_network(votes, min_votes=0), k=most, stop_at=0).labels
 

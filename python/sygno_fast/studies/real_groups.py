@@ -40,7 +40,7 @@ _LEAST_SHARE_OF_GAP = 0.15  # A narrower rift, beside the chamber's gap, is one 
 # The halves of an even spread lie 3.5 standard deviations apart, and the wings of a real party up
 # to about 6. A few members can lie further apart by chance, so n of them need 6.5 + 10 / n.
 _LEAST_CLEARANCE, _CLEARANCE_OF_FEW = 6.5, 10
-# A member changes bloc only if they fit the other this many times as well as their own.
+# A member moves to a much smaller bloc only if they fit it this many times as well as their own.
 # Otherwise a tight little bloc would grow along whatever continuum lies beside it.
 _CLEARLY_BETTER = 2
 # Of the gap between unrelated groups, which vote alike half of the time.

@@ -17,7 +17,7 @@ _Reals = NDArray[np.float64]
 LEVEL = 0.01
 LEAST_GAP = 0.03
 _FEWEST_MEMBERS = 3  # Two members who disagree can be dealt in no other way.
-_SURE = 0.001  # The level at which yea rates are ruled out as the whole story.
+_SURE = 0.001  # The level at which yea rates or loyalty are ruled out as the whole story.
 _DEVIATIONS = 2.33  # A normal variable exceeds this with the chance LEVEL.
 LEAST_SHARE = 0.05  # Of the members, for a group to count as a side of the chamber.
 
@@ -57,8 +57,8 @@ class Separation:
     across : float
         The same among pairs in different groups. It is NaN if there is no such pair.
     opposed : bool
-        Whether some group takes the other side from the largest, beyond chance. A group that is
-        only less loyal to the same line does not.
+        Whether some group takes the other side from the largest, or a camp's members stray from it
+        together, beyond chance. A group that is only less loyal to the same line does neither.
     evidence : Evidence
         The test behind `p`, and the number of ``contested`` roll calls.
 
@@ -98,6 +98,11 @@ class Separation:
 
 
 def separation_of(tally: Tally, evidence: Evidence) -> Separation:
+    """Return the separation of two camps, either of which may hold several blocs."""
+    return Separation(*alike_shares(tally), are_opposed(tally) or _stray_together(tally), evidence)
+
+
+def separation_of_blocs(tally: Tally, evidence: Evidence) -> Separation:
     return Separation(*alike_shares(tally), are_opposed(tally), evidence)
 
 
@@ -146,6 +151,29 @@ def are_opposed(tally: Tally) -> bool:
         return beyond_chance
 
     return bool((united(voters, leads) & united(voters[largest], leads[largest])).any())
+
+
+def _stray_together(tally: Tally) -> bool:
+    """Say whether some group's members leave the largest group's line on the same roll calls.
+
+    A camp of two separate oppositions is never united, but its number of strays varies far more
+    than that of members who stray each for themselves.
+    """
+    largest = tally.voters.sum(axis=1).argmax()
+    line = np.sign(tally.yeas[largest] - tally.nays[largest])
+    for group in np.delete(np.arange(len(tally.voters)), largest):
+        counted = (line != 0) & (tally.voters[group] > 1)
+        voters = tally.voters[group, counted]
+        strays = np.where(line > 0, tally.nays[group], tally.yeas[group])[counted]
+        if not 0 < strays.sum() < voters.sum():
+            continue
+        rate = strays.sum() / voters.sum()
+        spread = rate * (1 - rate)
+        statistic = ((strays - rate * voters) ** 2 / (spread * voters)).sum()
+        variance = np.maximum(2 + (1 / spread - 6) / voters, 2).sum()
+        if _upper_tail(statistic, len(voters), variance) < _SURE:
+            return True
+    return False
 
 
 def verdict_on(sizes: NDArray[np.intp], separation: Separation | None) -> Verdict:
