@@ -21,9 +21,8 @@ from sygno_fast.runtime import (
     whole_number,
 )
 
-_MOST_EDGES_FOR_SECOND_PASS = (
-    20_000  # On this many, Louvain's second pass takes half a millisecond.
-)
+# On this many edges, Louvain's second pass takes half a millisecond.
+_MOST_EDGES_FOR_SECOND_PASS = 20_000
 
 
 @dataclass(frozen=True, eq=False, repr=False, kw_only=True)

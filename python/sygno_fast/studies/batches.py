@@ -33,14 +33,15 @@ def repeated(
     """
     random = generator(rng)
     tasks = [*chains, *((draw, min(_BATCH, count - done)) for done in range(0, count, _BATCH))]
-    batches = ((*task, random.spawn(1)[0]) for task in tasks)
+    # The function does not come first, since an old Dask would take the tuple for a call of it.
+    batches = ((random.spawn(1)[0], *task) for task in tasks)
     finished = map_in_order(_run_batch, batches, threads, executor)
     total = sum(size for _, size in tasks)
     return with_progress((one for batch in finished for one in batch), name, total, progress)
 
 
-def _run_batch(batch: tuple[_Draw[_Outcome], int, np.random.Generator]) -> list[_Outcome]:
-    draw, count, random = batch
+def _run_batch(batch: tuple[np.random.Generator, _Draw[_Outcome], int]) -> list[_Outcome]:
+    random, draw, count = batch
     outcomes = []
     for outcome in islice(draw(random), count):
         check_stopped()
