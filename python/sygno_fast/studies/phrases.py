@@ -72,8 +72,8 @@ def _of_votes(verdict: Verdict, separation: Separation, members: int, kind: str,
             )
         case Verdict.NOT_DISTINCT if separation.p >= LEVEL:
             return (
-                f"no distinct {kinds}: no group of members votes together more often than chance "
-                "would explain"
+                f"no distinct {kinds}: no group of members votes apart from the rest more often "
+                "than chance would explain"
             )
         case Verdict.NOT_DISTINCT:
             return (
